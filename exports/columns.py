@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from surveys import codebook
 from surveys.models import Question
 from surveys.types.base import Measure, Variable
+from tabular import codebook
 
 
 @dataclass(frozen=True)

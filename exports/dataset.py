@@ -18,10 +18,10 @@ from exports.columns import Column, narrowed
 from exports.scores import ScoreColumns, is_item, item_headers, score_columns
 from exports.shared_codes import Coding, codings
 from grading.cohort import Cohort
-from surveys import codebook
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Question
 from surveys.types.base import Measure
+from tabular import codebook
 
 
 @dataclass(frozen=True)

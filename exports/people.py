@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from exports.columns import Column, narrowed
 from grading.cohort import Cohort
-from surveys import codebook
 from surveys.types.base import Measure
+from tabular import codebook
 
 
 def response_columns(rows: Cohort) -> Iterator[Column]:

@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 from grading.models import Mark
 from surveys import keys, responses
 from surveys.models import Question, Response
-from surveys.numbers import parse_number, plain
+from surveys.numbers import plain
 from surveys.types.base import Answer
+from tabular.numbers import parse_number
 
 
 def clean_points(question: Question, typed: str) -> Decimal:

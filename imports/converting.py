@@ -14,8 +14,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from imports.cells.dates import date_order, parse_moment
-from imports.cells.numbers import decimal_mark, read_number
 from imports.draft import CHOICES, Kind
 from imports.layout import Entry, Problem
 from imports.planning import Plan
@@ -23,8 +21,10 @@ from imports.planning.options import options_of
 from imports.questions.building import question_from
 from surveys import options
 from surveys.models import Question
-from surveys.reading.errors import AmbiguousError, CellError, at_cell, shorten
 from surveys.table.storage import Floats
+from tabular.dates import date_order, parse_moment
+from tabular.errors import AmbiguousError, CellError, at_cell, shorten
+from tabular.numbers import decimal_mark, read_number
 
 NUMBERS = (Kind.NUMBER, Kind.SCORE)
 MOST_FAILURES = 1000

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from django.utils.translation import gettext as _
 
-from imports.cells.numbers import numbers_in
 from imports.draft import Draft, Kind
 from surveys.models import Question
-from surveys.reading.column import Column, Indices
 from surveys.table.storage import Floats
+from tabular.column import Column, Indices
+from tabular.numbers import numbers_in
 
 ROUNDING = 0.0051  # Sources round points to two decimals.
 

@@ -6,7 +6,7 @@ from imports.draft import Draft
 from imports.planning import make_plan
 from imports.review import Review, review
 from surveys.models import Survey
-from surveys.reading import read_grid
+from tabular import read_grid
 
 
 def prepare(

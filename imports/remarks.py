@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from imports.review import Review
-from surveys.reading.errors import shorten
+from tabular.errors import shorten
 
 
 def about_blanks(review: Review) -> str:

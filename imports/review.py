@@ -16,19 +16,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from grading.models import Mark
 from grading.scoring import grade
-from imports.cells.numbers import numbers_in
 from imports.converting import Converted
 from imports.draft import Kind
 from imports.layout import Problem
 from imports.planning import Plan
 from surveys.models import Survey
 from surveys.numbers import plain
-from surveys.reading.column import Mask
-from surveys.reading.errors import shorten
 from surveys.table.answer_table import AnswerTable
 from surveys.table.encoding import FACTS, split
 from surveys.table.loading import load_table
 from surveys.table.storage import Floats
+from tabular.column import Mask
+from tabular.errors import shorten
+from tabular.numbers import numbers_in
 
 ROWS_AT_ONCE = 100_000
 

@@ -14,7 +14,7 @@ from imports.staging import Stage
 from surveys import batches, keys, questions
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Batch, Question, Survey
-from surveys.reading.errors import UnreadableError
+from tabular.errors import UnreadableError
 
 MARKS_AT_ONCE = 500
 

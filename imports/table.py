@@ -7,10 +7,10 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from imports.dialect import Dialect
-from surveys.codebook import Description
-from surveys.reading.column import Column, Indices, Mask
-from surveys.reading.errors import UnreadableError, shorten
-from surveys.reading.grid import Grid
+from tabular.codebook import Description
+from tabular.column import Column, Indices, Mask
+from tabular.errors import UnreadableError, shorten
+from tabular.grid import Grid
 
 HEAD_ROWS = 60
 NUMERIC = re.compile(r"[-+]?[\d.,]+")

@@ -25,7 +25,7 @@ from surveys.jobs.progress import Progress
 from surveys.jobs.runner import locked
 from surveys.models import Survey
 from surveys.models.job import Job
-from surveys.reading.errors import UnreadableError
+from tabular.errors import UnreadableError
 
 
 def read_upload(job: Job, progress: Progress) -> None:

@@ -21,13 +21,13 @@ from imports.models import LIFETIME, Upload
 from imports.planning import Plan, make_plan
 from imports.questions.sheet import read_sheet
 from imports.review import Review, review
-from surveys.codebook import Description
 from surveys.models import Survey
-from surveys.reading import load, read_grid
-from surveys.reading.archive import open_archive
-from surveys.reading.column import Column
-from surveys.reading.errors import UnreadableError
-from surveys.reading.grid import Grid, Variable
+from tabular import load, read_grid
+from tabular.archive import open_archive
+from tabular.codebook import Description
+from tabular.column import Column
+from tabular.errors import UnreadableError
+from tabular.grid import Grid, Variable
 
 # Up to this size a file is read and stored during the request. A zip may hold far more.
 SMALL_BYTES = 500_000

@@ -9,7 +9,7 @@ from collections.abc import Collection
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from surveys.numbers import parse_number
+from tabular.numbers import parse_number
 
 MAX_CHARACTERS = 500_000
 MAX_ROWS = 20_000

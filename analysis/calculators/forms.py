@@ -7,7 +7,7 @@ from django_stubs_ext import StrOrPromise
 from analysis.calculators.cells import LARGEST, MAX_CHARACTERS
 from analysis.calculators.layout import Choice, Hints
 from analysis.calculators.paste import Matrix, read_counts, read_scores
-from surveys.numbers import parse_number
+from tabular.numbers import parse_number
 
 _DETECT = ("detect", _("Work it out"))
 

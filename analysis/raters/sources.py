@@ -17,11 +17,11 @@ from analysis.stats.many_raters import Level
 from grading.models import Mark
 from grading.scoring import marked_rows
 from surveys.models import Option, Question
-from surveys.numbers import parse_number
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Floats
 from surveys.types.base import Measure
 from surveys.wording import folded
+from tabular.numbers import parse_number
 
 Rater = Question | str
 

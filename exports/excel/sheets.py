@@ -16,7 +16,7 @@ from analysis.stats.undefined import Undefined
 from analysis.workbooks import PERCENT, THREE_DECIMALS
 from exports.dataset import Dataset
 from exports.excel.writing import Sheet
-from surveys import codebook
+from tabular import codebook
 
 
 def sheets_of(dataset: Dataset) -> Iterator[Sheet]:

@@ -18,9 +18,9 @@ from exports.columns import Column
 from exports.dataset import Dataset
 from exports.spss.names import by_spss_name, legal_names, shortened, within
 from exports.tables import early_days_as_text, texts_over
-from surveys import codebook
 from surveys.jobs.kinds import JobError
 from surveys.jobs.progress import Progress
+from tabular import codebook
 
 FILE_LABEL_BYTES = 64
 VARIABLE_LABEL_BYTES = 255

@@ -8,7 +8,6 @@ from typing import Any
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from imports.cells.numbers import number_or_none
 from imports.cells.options import Options
 from imports.choices import Choices
 from imports.draft import CHOICES, Draft, Kind
@@ -17,8 +16,9 @@ from imports.pages.forms import DialectForm
 from imports.pages.rows import key_of, lettered, options_text
 from imports.planning import Plan
 from imports.questions.sheet import split_list
-from surveys.reading.errors import CellError, shorten
 from surveys.wording import NUL_OR_SURROGATE
+from tabular.errors import CellError, shorten
+from tabular.numbers import number_or_none
 
 SWITCHES = ("blank_did_not_sit", "add_options", "skip_known", "again")
 ANSWERS = {"decimal_mark": ("point", "comma"), "date_order": ("day-first", "month-first")}

@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from imports.dialect import Dialect
 from imports.questions.sheet import read_sheet, split_list
-from surveys.reading import limits
-from surveys.reading.errors import UnreadableError
-from surveys.reading.text import ENCODINGS
+from tabular import limits
+from tabular.errors import UnreadableError
+from tabular.text import ENCODINGS
 
 TABLES = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods"
 

@@ -27,7 +27,7 @@ from imports.planning import score_candidates
 from imports.review import Review
 from imports.tasks import IMPORT, READ
 from surveys.numbers import plain
-from surveys.reading.errors import UnreadableError
+from tabular.errors import UnreadableError
 
 
 @login_required

@@ -19,8 +19,8 @@ from imports.questions import read_questions
 from imports.questions.adding import add_questions, questions_for
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Survey
-from surveys.reading.errors import UnreadableError
 from surveys.redirects import to_preview
+from tabular.errors import UnreadableError
 
 
 @survey_page(Action.EDIT)

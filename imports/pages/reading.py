@@ -9,9 +9,9 @@ from imports.dialect import Dialect
 from imports.models import Upload
 from imports.pages.forms import DialectForm
 from imports.review import Review
-from surveys.reading.errors import UnreadableError, shorten
-from surveys.reading.grid import Grid
-from surveys.reading.text import ENCODINGS
+from tabular.errors import UnreadableError, shorten
+from tabular.grid import Grid
+from tabular.text import ENCODINGS
 
 FIRST_ROWS = 8
 FIRST_COLUMNS = 30

@@ -13,9 +13,9 @@ from imports.planning import Plan
 from imports.planning.options import in_series, options_of
 from imports.questions.building import TYPES, right_options
 from surveys.numbers import plain
-from surveys.reading import limits
-from surveys.reading.errors import CellError, shorten
 from surveys.types import question_types
+from tabular import limits
+from tabular.errors import CellError, shorten
 
 ROLES = {Kind.SUBMITTED: _("Time submitted"), Kind.SKIP: _("Leave out")}
 

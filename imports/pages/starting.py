@@ -19,7 +19,7 @@ from surveys.jobs.dispatch import start
 from surveys.jobs.kinds import JobKind
 from surveys.jobs.views import respond
 from surveys.models import Survey
-from surveys.reading import limits
+from tabular import limits
 
 
 @login_required

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from imports import remarks
 from imports.layout import Problem
 from imports.review import Difference, Review
-from surveys.reading.errors import shorten
+from tabular.errors import shorten
 
 MOST_PROBLEMS = 6
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from imports.cells.numbers import is_number, number_or_none
 from imports.choices import Choices
 from imports.draft import CHOICES, NOT_QUESTIONS, Draft, Kind
 from imports.headers import names_a_result, stated_maximum
@@ -22,10 +21,11 @@ from imports.sources.base import Source
 from imports.sources.labelled_rows import without_summaries
 from imports.table import find_table
 from surveys.models import Survey
-from surveys.reading import limits
-from surveys.reading.errors import UnreadableError
-from surveys.reading.grid import Grid
 from surveys.types.text import ShortText
+from tabular import limits
+from tabular.errors import UnreadableError
+from tabular.grid import Grid
+from tabular.numbers import is_number, number_or_none
 
 
 @dataclass

@@ -14,8 +14,8 @@ from imports.planning.kinds import guess_kind
 from imports.planning.options import merge_spellings, options_of
 from imports.questions.building import draft_of
 from surveys.models import Question
-from surveys.reading import limits
-from surveys.reading.errors import CellError, shorten
+from tabular import limits
+from tabular.errors import CellError, shorten
 
 
 def fit_to_survey(layout: Layout, questions: list[Question], choices: Choices) -> list[str]:

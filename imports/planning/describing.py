@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from imports.draft import Draft, Kind
 from imports.layout import Entry
 from imports.sources.base import squeezed
-from surveys.reading.errors import UnreadableError, shorten
-from surveys.reading.grid import Variable
+from tabular.errors import UnreadableError, shorten
+from tabular.grid import Variable
 
 NAME_LIMIT = 240
 

@@ -6,12 +6,12 @@ from itertools import islice
 import numpy as np
 from django.utils.translation import gettext as _
 
-from imports.cells.numbers import is_number
 from imports.cells.selections import LETTERS
 from imports.draft import CHOICES, NOT_QUESTIONS, Kind
 from imports.layout import Layout, Problem
-from surveys.reading.errors import UnreadableError, at_cell, shorten
-from surveys.reading.grid import Grid
+from tabular.errors import UnreadableError, at_cell, shorten
+from tabular.grid import Grid
+from tabular.numbers import is_number
 
 SAMPLE = 2000
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 
 from django.utils.translation import gettext as _
 
-from imports.cells.numbers import number_or_none
 from imports.draft import CHOICES, Draft, Kind
 from imports.layout import ROUNDING, Entry
 from imports.planning.options import options_of
-from surveys.reading.column import Column
-from surveys.reading.errors import CellError
 from surveys.wording import folded
+from tabular.column import Column
+from tabular.errors import CellError
+from tabular.numbers import number_or_none
 
 
 def recover_key(entry: Entry) -> list[Entry]:

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from imports.cells.numbers import is_number
 from imports.draft import Kind
 from imports.layout import Entry, Layout
+from tabular.numbers import is_number
 
 BRACKETED = re.compile(r"^\((\d[\d.,\s]*)\)$")
 

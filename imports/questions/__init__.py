@@ -6,9 +6,9 @@ from imports.questions.aiken import ANSWER, parse_aiken
 from imports.questions.found import Found
 from imports.questions.gift import parse_gift
 from imports.questions.sheet import read_sheet
-from surveys.reading import OLD_EXCEL_SIGNATURE, archive, limits
-from surveys.reading.column import tidy
-from surveys.reading.text import decode, lines
+from tabular import OLD_EXCEL_SIGNATURE, archive, limits
+from tabular.column import tidy
+from tabular.text import decode, lines
 
 SHEET_HEADER = re.compile(r'(?:^|[,;\t])[ "]*question[ "]*(?:$|[,;\t])', re.I)
 

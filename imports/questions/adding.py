@@ -8,13 +8,13 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from imports.cells.numbers import is_numeric_key
 from imports.draft import CHOICES, Draft, Kind
 from imports.questions.building import question_from
 from imports.questions.found import Found
 from surveys import keys, questions
 from surveys.models import Question, ScoreChange, Survey
-from surveys.reading.errors import CellError, UnreadableError
+from tabular.errors import CellError, UnreadableError
+from tabular.numbers import is_numeric_key
 
 NAME_LIMIT = 60
 

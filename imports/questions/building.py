@@ -13,8 +13,8 @@ from imports.draft import CHOICES, Draft, Kind
 from surveys import options
 from surveys.models import Question
 from surveys.numbers import plain
-from surveys.reading import limits
-from surveys.reading.errors import CellError
+from tabular import limits
+from tabular.errors import CellError
 
 TYPES = {kind: kind.value for kind in Kind} | {Kind.ESSAY: "long-text"}
 KINDS = {key: kind for kind, key in TYPES.items()}

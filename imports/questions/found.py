@@ -1,8 +1,8 @@
 from dataclasses import dataclass, field
 
 from imports.draft import Draft
-from surveys.reading import limits
-from surveys.reading.errors import shorten
+from tabular import limits
+from tabular.errors import shorten
 
 
 class UnsupportedError(Exception):

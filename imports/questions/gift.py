@@ -9,11 +9,11 @@ from decimal import Decimal
 import nh3
 from django.utils.translation import gettext as _
 
-from imports.cells.numbers import number_or_none
 from imports.draft import Draft, Kind
 from imports.questions.found import Found, Remark, UnsupportedError
 from surveys.numbers import plain
-from surveys.reading.errors import shorten
+from tabular.errors import shorten
+from tabular.numbers import number_or_none
 
 # While an item is taken apart, its escaped characters stand in as Unicode noncharacters.
 STAND_INS = {character: chr(0xFDD0 + index) for index, character in enumerate("\\:#={}~")}

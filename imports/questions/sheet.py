@@ -6,14 +6,14 @@ from difflib import get_close_matches
 
 from django.utils.translation import gettext as _
 
-from imports.cells.numbers import number_or_none
 from imports.cells.options import loosely
 from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.questions.building import right_options
 from imports.table import find_table
-from surveys.reading import limits, read_grid
-from surveys.reading.errors import CellError, UnreadableError, at_cell
+from tabular import limits, read_grid
+from tabular.errors import CellError, UnreadableError, at_cell
+from tabular.numbers import number_or_none
 
 COLUMNS = ("question", "text", "type", "options", "answer", "points", "penalty")
 EXTRA_COLUMNS = ("tolerance", "partial", "explanation")

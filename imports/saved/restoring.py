@@ -29,11 +29,11 @@ from surveys.images import store_image, tokens_in
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Participant, Question, Survey
 from surveys.models.image import Image
-from surveys.reading import limits
-from surveys.reading.archive import open_archive
-from surveys.reading.errors import UnreadableError
 from surveys.table.encoding import FACTS, answer_schema
 from surveys.wording import clean_text
+from tabular import limits
+from tabular.archive import open_archive
+from tabular.errors import UnreadableError
 
 DESIGN_BYTES = 100 * limits.MEGABYTE
 BLOCK_BYTES = 32 * limits.MEGABYTE

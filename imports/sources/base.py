@@ -14,7 +14,7 @@ from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.layout import Entry, Layout, Total
 from imports.table import Table
-from surveys.reading.column import Column, Mask
+from tabular.column import Column, Mask
 
 SHORT_NAME = 30
 

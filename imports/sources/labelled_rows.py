@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 from django.utils.translation import gettext as _
 
-from imports.cells.numbers import is_number
 from imports.cells.options import loosely
 from imports.headers import names_a_person
 from imports.table import Table
+from tabular.numbers import is_number
 
 KEY = re.compile(
     r"(answer |master |correct )?key|(correct |right )?answers?|correct|solutions?"

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 from django.utils.translation import gettext as _
 
-from imports.cells.numbers import number_or_none
 from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.layout import ROUNDING, Entry, Layout, Total
 from imports.sources.base import Source, details, finished_only, matching, people, position
 from imports.table import Table
-from surveys.reading.column import Column
+from tabular.column import Column
+from tabular.numbers import number_or_none
 
 GRADE = r"[^\d/]+/\s?(\d+(?:[.,]\d+)?)"
 MARK = r"\w{1,2}\. ?(\d+) ?/ ?(\d+(?:[.,]\d+)?)"

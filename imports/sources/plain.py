@@ -6,7 +6,6 @@ import numpy as np
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from imports.cells.numbers import is_number
 from imports.dialect import Dialect
 from imports.draft import Kind
 from imports.headers import names_a_result, names_a_total
@@ -22,7 +21,8 @@ from imports.sources.labelled_rows import (
     labelled_rows,
 )
 from imports.table import Table
-from surveys.reading.errors import CellError, UnreadableError, at_cell
+from tabular.errors import CellError, UnreadableError, at_cell
+from tabular.numbers import is_number
 
 # The word in a key such as "A or B".
 EITHER_LETTER = re.compile(r"(?<=\b[A-H]) or (?=[A-H]\b)")

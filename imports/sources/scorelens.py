@@ -6,16 +6,16 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from imports.cells.numbers import number_or_none
 from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.layout import Entry, Layout, Total
 from imports.questions.building import KINDS
 from imports.sources.base import Source, ticks
 from imports.table import Table
-from surveys import codebook
 from surveys.csv_files import FORMULA_STARTS
-from surveys.reading.column import Column
+from tabular import codebook
+from tabular.column import Column
+from tabular.numbers import number_or_none
 
 TICK = re.compile(r"(.+?)\[(.+)\]", re.S)
 

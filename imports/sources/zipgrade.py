@@ -7,7 +7,7 @@ from imports.draft import Draft, Kind
 from imports.layout import Entry, Layout
 from imports.sources.base import Source, details, has, matching, position, total
 from imports.table import Table
-from surveys.reading.errors import UnreadableError
+from tabular.errors import UnreadableError
 
 DETAILS: dict[str, Kind | None] = {
     **dict.fromkeys(("FirstName", "LastName", "StudentID", "CustomID"), Kind.IDENTIFIER),

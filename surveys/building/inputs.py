@@ -8,8 +8,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from surveys.models import Question
-from surveys.numbers import parse_number, plain
+from surveys.numbers import plain
 from surveys.types.inputs import Input
+from tabular.numbers import parse_number
 
 # What a browser posts: the values under each field's name.
 Values = Mapping[str, list[str]]

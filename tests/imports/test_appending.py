@@ -6,7 +6,7 @@ from imports.staging import Stage, remove_hidden
 from imports.storing import store
 from surveys import batches, questions
 from surveys.models import Batch, Response, Survey
-from surveys.reading.errors import UnreadableError
+from tabular.errors import UnreadableError
 from tests.factories import add_question, answer, make_survey
 from tests.imports.support import cells, imported, labels, problem, reviewed, times, totals
 

@@ -1,7 +1,7 @@
 import pytest
 
 from surveys.models import Survey
-from surveys.reading.errors import UnreadableError
+from tabular.errors import UnreadableError
 from tests.imports.support import cells, imported, labels, problem, reviewed, times, totals, types
 
 pytestmark = pytest.mark.django_db

@@ -9,7 +9,7 @@ import pytest
 from imports.pages.rows import Row
 from imports.questions import read_questions
 from imports.questions.adding import questions_for
-from surveys.reading.errors import UnreadableError
+from tabular.errors import UnreadableError
 from tests.imports.support import SAMPLES, reviewed, sample
 
 ROUNDS = 25

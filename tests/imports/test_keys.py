@@ -2,7 +2,7 @@
 
 import pytest
 
-from surveys.reading.errors import UnreadableError
+from tabular.errors import UnreadableError
 from tests import reference
 from tests.imports.support import imported, labels, problem, report, reviewed, totals, types
 

@@ -9,9 +9,9 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from surveys.reading import limits, read_grid
-from surveys.reading.errors import UnreadableError
-from surveys.reading.text import decode
+from tabular import limits, read_grid
+from tabular.errors import UnreadableError
+from tabular.text import decode
 from tests.imports.support import cells, imported, labels, reviewed, times, totals, types
 
 pytestmark = pytest.mark.django_db

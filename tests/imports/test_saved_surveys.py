@@ -16,8 +16,8 @@ from surveys import questions, responses
 from surveys.images import store_image, tokens_in
 from surveys.models import Question, Survey
 from surveys.models.image import Image
-from surveys.reading.errors import UnreadableError
 from surveys.shuffling import question_orders
+from tabular.errors import UnreadableError
 from tests.factories import add_question, answer, make_survey
 from tests.imports.support import cells, times, totals
 

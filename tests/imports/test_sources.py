@@ -1,7 +1,7 @@
 import pytest
 
 from analysis.sample import Sample
-from surveys.reading.errors import UnreadableError
+from tabular.errors import UnreadableError
 from tests.imports.support import (
     cells,
     imported,

@@ -12,14 +12,13 @@ from django.http import HttpResponse
 from analysis.filters import Filter
 from analysis.sample import Sample
 from grading.letters import parse_bands
-from imports.cells.dates import parse_moment
-from imports.cells.numbers import read_number
 from imports.cells.selections import selections
 from surveys import markup
-from surveys.numbers import parse_number
-from surveys.reading.errors import CellError
 from surveys.taking.sharing import roster
 from surveys.taking.sharing.roster_forms import PeopleForm
+from tabular.dates import parse_moment
+from tabular.errors import CellError
+from tabular.numbers import parse_number, read_number
 from tests.factories import add_question, answer
 from tests.security.awkward import Page
 

@@ -15,7 +15,16 @@ from analysis.stats.reliability import TOO_FEW_ITEMS
 from tests import needs
 from tests.site.tour import Tour
 
-SOURCE = ["scorelens", "surveys", "grading", "analysis", "exports", "imports", "templates"]
+SOURCE = [
+    "scorelens",
+    "surveys",
+    "grading",
+    "analysis",
+    "exports",
+    "imports",
+    "tabular",
+    "templates",
+]
 CATALOGUE = "scorelens/locale/de/LC_MESSAGES/django.po"
 NOT_INTERFACE = re.compile(r"<(pre|code|kbd|textarea)\b.*?</\1>", re.S)
 WORDING = re.compile(r'>([^<]+)|(?:aria-label|title|alt|placeholder|confirm)="([^"]*)"')

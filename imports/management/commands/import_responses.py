@@ -14,9 +14,9 @@ from imports.storing import store
 from imports.tasks import stage_for_command
 from surveys.commands import SurveyCommand, survey_with_id
 from surveys.jobs.progress import terminal_progress
-from surveys.reading import limits, load
-from surveys.reading.errors import UnreadableError
-from surveys.reading.text import ENCODINGS
+from tabular import limits, load
+from tabular.errors import UnreadableError
+from tabular.text import ENCODINGS
 
 # What to type to settle a problem, by the setting that it names.
 HINTS = {

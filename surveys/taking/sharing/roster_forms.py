@@ -5,9 +5,9 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from surveys.models import Participant
-from surveys.reading import limits, read_grid
-from surveys.reading.errors import UnreadableError
 from surveys.taking.sharing import roster
+from tabular import limits, read_grid
+from tabular.errors import UnreadableError
 
 MOST_BYTES = 5 * 2**20
 

@@ -11,11 +11,11 @@ from itertools import islice
 import numpy as np
 from django.utils.translation import gettext as _
 
-from surveys.reading import limits
-from surveys.reading.column import to_columns
-from surveys.reading.errors import UnreadableError
-from surveys.reading.grid import Grid
-from surveys.reading.text import decode, lines
+from tabular import limits
+from tabular.column import to_columns
+from tabular.errors import UnreadableError
+from tabular.grid import Grid
+from tabular.text import decode, lines
 
 SEPARATORS = "\t;,"  # A tie goes to the one least likely to occur inside a cell.
 SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t ]*(?=[\r\n])', re.I)

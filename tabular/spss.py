@@ -8,11 +8,10 @@ import pandas as pd
 import pyreadstat
 from django.utils.translation import gettext as _
 
-from surveys import codebook
-from surveys.reading import limits
-from surveys.reading.column import Column, tidy
-from surveys.reading.errors import UnreadableError
-from surveys.reading.grid import Grid, Variable, as_text
+from tabular import codebook, limits
+from tabular.column import Column, tidy
+from tabular.errors import UnreadableError
+from tabular.grid import Grid, Variable, as_text
 
 
 def read_spss(data: bytes) -> Grid:

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from surveys.reading.errors import UnreadableError
+from tabular.errors import UnreadableError
 
 MEGABYTE = 1024 * 1024
 FILE_BYTES = 1024 * MEGABYTE

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
-from surveys.reading import limits
-from surveys.reading.errors import UnreadableError
+from tabular import limits
+from tabular.errors import UnreadableError
 
 SIGNATURE = b"PK\x03\x04"
 # zipfile raises RuntimeError for a password, and NotImplementedError (one too) for rare methods.

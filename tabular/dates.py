@@ -9,7 +9,7 @@ from functools import lru_cache
 from dateutil import parser
 from django.utils.translation import gettext as _
 
-from surveys.reading.errors import AmbiguousError, CellError
+from tabular.errors import AmbiguousError, CellError
 
 TIME = re.compile(
     r"(?:[T,\s]|\bat\b)+(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"

@@ -1,5 +1,6 @@
-"""Numbers in a column, whose other cells may show what 1,500 or 1.500 means."""
+"""Numbers as people type them. A column's other cells may show what 1,500 or 1.500 means."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -7,15 +8,37 @@ from collections.abc import Iterable
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from numpy.typing import NDArray
 
-from surveys.numbers import parse_number
-from surveys.reading.column import Column
-from surveys.reading.errors import AmbiguousError, CellError
-from surveys.table.storage import Floats
+from tabular.column import Column
+from tabular.errors import AmbiguousError, CellError
 
+PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?")
+COMMA_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+GROUPED_BY_COMMAS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+GROUPED_BY_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}((\.\d{3})+,\d*|(\.\d{3}){2,})")
+SPACE_BETWEEN_GROUPS = re.compile(r"(?<=\d)[\s'’](?=\d{3}(\D|$))")
 TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 PLUS_OR_MINUS = re.compile(r"±|\+/?-")
 MARKS = {"point": ".", "comma": ","}
+
+
+def parse_number(text: str) -> float:
+    """Takes a decimal point or comma. `1,500` could mean two things, so it is refused."""
+    typed = SPACE_BETWEEN_GROUPS.sub("", text.strip()).replace("−", "-")
+    if COMMA_OR_THOUSANDS.fullmatch(typed):
+        raise ValidationError(
+            _("“%(typed)s” could be %(whole)s or %(decimal)s. Write the one that you mean.")
+            % {"typed": typed, "whole": typed.replace(",", ""), "decimal": typed.replace(",", ".")}
+        )
+    if GROUPED_BY_COMMAS.fullmatch(typed):
+        typed = typed.replace(",", "")
+    elif GROUPED_BY_POINTS.fullmatch(typed):
+        typed = typed.replace(".", "")
+    typed = typed.replace(",", ".")
+    if len(typed) > 100 or not PLAIN.fullmatch(typed) or not math.isfinite(float(typed)):
+        raise ValidationError(_("“%(text)s” is not a number.") % {"text": text[:60]})
+    return float(typed)
 
 
 def read_number(cell: str, mark: str = "") -> float:
@@ -54,7 +77,7 @@ def number_or_none(cell: str) -> float | None:
         return None
 
 
-def numbers_in(cells: Column) -> Floats:
+def numbers_in(cells: Column) -> NDArray[np.float64]:
     """NaN where a cell holds no number."""
     return np.array([number_or_none(cell) for cell in cells.values], float)[cells.codes]
 

@@ -4,7 +4,7 @@ from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from surveys.reading.errors import UnreadableError
+from tabular.errors import UnreadableError
 
 USUAL = ["utf_8", "utf_16", "cp1252"]
 ENCODINGS = {

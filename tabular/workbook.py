@@ -7,11 +7,10 @@ from zipfile import ZipFile
 from django.utils.translation import gettext as _
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from surveys import codebook
-from surveys.reading import limits
-from surveys.reading.column import tidy, to_columns
-from surveys.reading.errors import UnreadableError
-from surveys.reading.grid import Grid, as_text
+from tabular import codebook, limits
+from tabular.column import tidy, to_columns
+from tabular.errors import UnreadableError
+from tabular.grid import Grid, as_text
 
 ROW_NUMBER = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d{1,9})"')
 COLUMN_LETTERS = re.compile(rb' r="([A-Z]{1,3})\d+"[^>/]*>')

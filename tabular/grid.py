@@ -1,8 +1,8 @@
 import datetime as dt
 from dataclasses import dataclass, field
 
-from surveys.codebook import Description
-from surveys.reading.column import Column, Indices
+from tabular.codebook import Description
+from tabular.column import Column, Indices
 
 
 @dataclass

@@ -5,11 +5,11 @@ from zipfile import ZipFile
 
 from django.utils.translation import gettext as _
 
-from surveys.reading import archive, limits
-from surveys.reading.delimited import read_delimited
-from surveys.reading.errors import UnreadableError
-from surveys.reading.grid import Grid
-from surveys.reading.workbook import check_extent, check_sheet, read_workbook
+from tabular import archive, limits
+from tabular.delimited import read_delimited
+from tabular.errors import UnreadableError
+from tabular.grid import Grid
+from tabular.workbook import check_extent, check_sheet, read_workbook
 
 SPSS_SIGNATURES = (b"$FL2", b"$FL3")
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -40,7 +40,7 @@ def read_grid(data: bytes, encoding: str = "", sheet: str = "") -> Grid:
 
 def _read_plain(data: bytes, encoding: str) -> Grid:
     if data.startswith(SPSS_SIGNATURES):
-        from surveys.reading.spss import read_spss  # Its libraries are slow to load.
+        from tabular.spss import read_spss  # Its libraries are slow to load.
 
         return read_spss(data)
     if data.startswith(OTHER_SIGNATURES):

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from surveys.reading import limits
+from tabular import limits
 
 Indices = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
