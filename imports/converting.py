@@ -77,7 +77,11 @@ def _question(entry: Entry) -> Question:
     if new := [label for label in entry.draft.options if label not in known]:
         try:
             kept = [{"id": option.id, "label": option.label} for option in question.options]
-            question.all_options = options.revised(question.all_options, [*kept, *new])
+            question.all_options = options.revised(
+                question.all_options,
+                [*kept, *new],
+                is_ungraded_scale=question.kind.is_ungraded_scale(question.key),
+            )
         except ValidationError as error:
             raise CellError(error.messages[0]) from None
     return question

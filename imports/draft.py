@@ -31,6 +31,8 @@ class Draft:
     kind: Kind | None = None
     options: list[str] = field(default_factory=list)
     codes: dict[str, str] = field(default_factory=dict)  # option label → its code in the file
+    # The options that are in no mean. With None, an ungraded rating's wordings decide.
+    missing: list[str] | None = None
     order_guessed: bool = False
     answer: list[str] = field(default_factory=list)
     points: float | None = None

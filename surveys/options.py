@@ -8,6 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from surveys.missing import sounds_missing
 from surveys.models import Option
 from surveys.wording import clean_text
 
@@ -20,10 +21,13 @@ CODE_LIMIT = 10**9
 Draft = str | Mapping[str, Any]
 
 
-def revised(existing: Sequence[Option], drafts: Sequence[Draft]) -> list[Option]:
-    """A draft is a label, or `{"label", "id", "code", "pinned", "is_other"}`.
+def revised(
+    existing: Sequence[Option], drafts: Sequence[Draft], *, is_ungraded_scale: bool = False
+) -> list[Option]:
+    """A draft is a label, or `{"label", "id", "code", "pinned", "is_other", "missing"}`.
 
     One with no id continues the option that has its label, or is new. Options left out retire.
+    On an ungraded scale, a new label such as "Not applicable" is missing unless its draft says not.
     """
     if len(drafts) > MOST_OPTIONS or len(existing) + len(drafts) > MOST_OPTIONS_EVER:
         raise ValidationError(_("A question can have at most 1,000 options."))
@@ -41,9 +45,12 @@ def revised(existing: Sequence[Option], drafts: Sequence[Draft]) -> list[Option]
             raise ValidationError(_("Every option needs a label."))
         option = option or _claim(unclaimed, by_label.pop(label, None))
         if option is None:
-            option = Option(next_id, label, next_code)
+            option = Option(next_id, "", next_code)
             next_id += 1
             next_code += draft.get("code") is None
+        missing = option.missing
+        if sounds_missing(label) != sounds_missing(option.label):
+            missing = is_ungraded_scale and sounds_missing(label)
         options.append(
             Option(
                 option.id,
@@ -51,6 +58,7 @@ def revised(existing: Sequence[Option], drafts: Sequence[Draft]) -> list[Option]
                 option.code if draft.get("code") is None else _code(draft["code"]),
                 pinned=bool(draft.get("pinned", option.pinned)),
                 is_other=bool(draft.get("is_other", option.is_other)),
+                missing=bool(draft.get("missing", missing)),
             )
         )
     _refuse_twins(options)

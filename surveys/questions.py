@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 
 from surveys import conditions, keys, options
 from surveys.answers import field_names
+from surveys.missing import with_usual_missing
 from surveys.models import Question, Response, ScoreChange, Survey, Treatment
 from surveys.table.loading import load_table
 from surveys.types import question_types
@@ -122,10 +123,13 @@ def _save(question: Question, user: User | None, confirmed: bool, fields: dict[s
     drafts = fields.pop("options", None)
     if fields.get("show_if") not in (None, question.show_if):
         fields["show_if"] = conditions.cleaned(question, fields["show_if"])
+    was_scale = bool(question.pk) and question.kind.is_ungraded_scale(question.key)
     for name, value in fields.items():
         setattr(question, name, value)
-    _check(question, drafts)
     scoring.setdefault("key", question.key)
+    _check(question, drafts, scoring["key"])
+    if question.pk and not was_scale and question.kind.is_ungraded_scale(scoring["key"]):
+        question.all_options = with_usual_missing(question.all_options)
     is_credited = scoring.get("treatment", question.treatment) == Treatment.CREDITED
     if question.show_if and (scoring["key"] is not None or is_credited):
         message = _("Everybody must see a graded question, so it cannot have a condition.")
@@ -139,14 +143,16 @@ def _save(question: Question, user: User | None, confirmed: bool, fields: dict[s
     return Saved(question, _waiting(change))
 
 
-def _check(question: Question, drafts: list[options.Draft] | None) -> None:
+def _check(question: Question, drafts: list[options.Draft] | None, key: Any) -> None:
     if question.type not in question_types:
         known = ", ".join(question_types)
         raise ValidationError({"type": _("The types are: %(known)s.") % {"known": known}})
     field = "options"
     try:
         if drafts is not None and question.kind.has_options:
-            question.all_options = options.revised(question.all_options, drafts)
+            question.all_options = options.revised(
+                question.all_options, drafts, is_ungraded_scale=question.kind.is_ungraded_scale(key)
+            )
         field = "settings"
         question.settings = question.kind.clean_settings(question.settings)
         field = "topics"

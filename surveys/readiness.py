@@ -77,14 +77,14 @@ def _of_question(question: Question) -> Iterator[Problem]:
         yield Problem(_("It asks who is answering, so an anonymous survey omits it."), question)
     if not question.kind.has_options:
         return
-    codes = [option.code for option in question.options]
-    if not codes:
+    if not question.options:
         yield Problem(_("It has no options to choose from."), question, blocks=True)
-    elif len(codes) == 1 and not question.kind.takes_several:
+    elif len(question.options) == 1 and not question.kind.takes_several:
         yield Problem(_("It has only one option."), question)
     if question.order_is_guessed:
         message = _("The order of its options is a guess. Confirm it.")
         yield Problem(message, question, alters_figures=True)
+    codes = [option.code for option in question.options if not option.missing]
     if question.kind.is_numeric and codes not in (sorted(codes), sorted(codes, reverse=True)):
         message = _("Its codes are out of order, and means are taken from them.")
         yield Problem(message, question, alters_figures=True)

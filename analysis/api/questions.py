@@ -23,6 +23,11 @@ class OptionSerializer(StrictFields):
     code = serializers.IntegerField(required=False, help_text="Its value in recoded exports.")
     pinned = serializers.BooleanField(required=False)
     is_other = serializers.BooleanField(required=False)
+    missing = serializers.BooleanField(
+        required=False,
+        help_text="Counted, but in no mean or scale. On an ungraded rating scale, wordings such as"
+        " “Not applicable” are missing unless you say otherwise.",
+    )
 
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value({"label": data} if isinstance(data, str) else data)

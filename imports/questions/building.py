@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from imports.cells.options import options_for
 from imports.draft import CHOICES, Draft, Kind
 from surveys import options
+from surveys.missing import sounds_missing
 from surveys.models import Question
 from surveys.numbers import plain
 from tabular import limits
@@ -57,18 +58,34 @@ def draft_of(question: Question) -> Draft:
         KINDS.get(question.type, Kind.TEXT),
         list(dict.fromkeys(option.label for option in listed)),
         codes,
+        [option.label for option in listed if option.missing],
         question.order_is_guessed,
     )
 
 
 def _coded(draft: Draft) -> list[Mapping[str, Any]]:
     """Options keep the file's codes, and those that are whole numbers are their own codes."""
-    codes = [draft.codes.get(label, label) for label in draft.options]
-    if all(len(code) < 10 and code.removeprefix("-").isdecimal() for code in codes):
-        numbers = list(map(int, codes))
-        if len(set(numbers)) == len(numbers):
-            return [{"label": a, "code": b} for a, b in zip(draft.options, numbers, strict=True)]
-    return [{"label": label} for label in draft.options]
+    given = {label: draft.codes.get(label, label) for label in draft.options}
+    codes = {
+        label: int(code)
+        for label, code in given.items()
+        if len(code) < 10 and code.removeprefix("-").isdecimal()
+    }
+    points = {label for label in given if not _is_missing(draft, label)}
+    if not points <= codes.keys() or len(set(codes.values())) < len(codes):
+        # Missing options are counted last, so that they leave no gap in the scale.
+        in_turn = sorted(given, key=lambda label: label not in points)
+        codes = {label: code for code, label in enumerate(in_turn, 1)}
+    return [
+        {"label": label, "code": codes.get(label), "missing": label not in points}
+        for label in draft.options
+    ]
+
+
+def _is_missing(draft: Draft, label: str) -> bool:
+    if draft.missing is not None:
+        return label in draft.missing
+    return draft.kind is Kind.RATING and not draft.graded and sounds_missing(label)
 
 
 def _key(draft: Draft, question: Question) -> dict[str, Any]:

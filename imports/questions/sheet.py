@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from django.utils.translation import gettext as _
 
-from imports.cells.options import loosely
+from imports.cells.options import Options, loosely
 from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.questions.building import right_options
@@ -16,7 +16,7 @@ from tabular.errors import CellError, UnreadableError, at_cell
 from tabular.numbers import number_or_none
 
 COLUMNS = ("question", "text", "type", "options", "answer", "points", "penalty")
-EXTRA_COLUMNS = ("tolerance", "partial", "explanation")
+EXTRA_COLUMNS = ("tolerance", "partial", "explanation", "missing")
 OTHER_NAMES = {"key": "answer", "answers": "answer", "correct answer": "answer"}
 OTHER_NAMES |= {"point": "points", "choices": "options", "question text": "text"}
 KINDS = {kind.value: kind for kind in Kind}
@@ -111,6 +111,10 @@ def _read_cell(draft: Draft, column: str, cell: str) -> None:
             draft.answer = split_list(cell)
             if draft.options:
                 draft.answer = right_options(draft)
+        case "missing":
+            draft.missing = split_list(cell)
+            if draft.options:
+                draft.missing = list(map(Options(draft.options).one, draft.missing))
         case "points" | "tolerance":
             setattr(draft, column, amount(cell))
         case "penalty":  # Taken off whether it is written 0.25 or -0.25.

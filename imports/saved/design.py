@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from analysis.models import Placement, View
 from imports.saved.records import Record, record_of, row_from
 from surveys import options
+from surveys.missing import with_usual_missing
 from surveys.models import Option, Question, Section, Survey
 from surveys.questions import MOST_QUESTIONS
 from surveys.wording import clean_text
@@ -79,7 +80,10 @@ def _question(survey: Survey, record: Record) -> Question:
     question = row_from(Question, record, survey=survey)
     question.superseded = record.get("superseded") is True
     question.former_id = int(record.get("shuffle_id") or record["id"]) % 2**31
+    predates_missing = not any("missing" in stored for stored in question.stored_options)
     question.all_options = [_option(option) for option in question.all_options]
+    if predates_missing and question.kind.is_ungraded_scale(question.key):
+        question.all_options = with_usual_missing(question.all_options)
     ids = sorted(option.id for option in question.all_options)
     if ids != list(range(1, len(ids) + 1)) or len(ids) > options.MOST_OPTIONS_EVER:
         raise ValidationError(_("The options of %(name)s are damaged.") % {"name": question.name})
@@ -92,7 +96,7 @@ def _question(survey: Survey, record: Record) -> Question:
 
 def _option(option: Option) -> Option:
     label = clean_text(option.label, options.LABEL_LIMIT)
-    flags = map(bool, (option.pinned, option.is_other, option.retired))
+    flags = map(bool, (option.pinned, option.is_other, option.retired, option.missing))
     return Option(int(option.id), label, int(option.code), *flags)
 
 

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Option:
-    """Answers hold `id`, which is never reused; exports show `code`."""
+    """Answers hold `id`, which is never reused; exports show `code`.
+
+    A `missing` one, such as "Not applicable", is counted, but is in no mean, scale or order.
+    """
 
     id: int
     label: str
@@ -25,6 +28,7 @@ class Option:
     pinned: bool = False
     is_other: bool = False
     retired: bool = False
+    missing: bool = False
 
 
 class Treatment(models.TextChoices):

@@ -65,6 +65,10 @@ class QuestionType(ABC):
         """The field on a respondent's form."""
         return f"taking/types/{self.key}.html"
 
+    def is_ungraded_scale(self, key: Key | None) -> bool:
+        """Whether an option worded like "Not applicable" is missing by default."""
+        return self.has_options and self.is_numeric and key is None
+
     def clean_settings(self, settings: Mapping[str, Any]) -> Settings:
         return {}
 
@@ -90,7 +94,7 @@ class QuestionType(ABC):
         raise NotImplementedError
 
     def numbers(self, question: Question, column: Column) -> Floats:
-        """The answers as numbers, NaN for a blank, for a type that `is_numeric`."""
+        """The answers as numbers, NaN if blank or missing, for a type that `is_numeric`."""
         raise NotImplementedError
 
     def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:

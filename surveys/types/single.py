@@ -4,7 +4,7 @@ from typing import Any
 import numpy as np
 from django.utils.translation import gettext_lazy as _
 
-from surveys.models import Question
+from surveys.models import Option, Question
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import CHOICE, Column, Floats, Mask
 from surveys.types import question_types
@@ -42,14 +42,11 @@ class SingleChoice(ChoiceType):
         return np.asarray(column == option_id)
 
     def numbers(self, question: Question, column: Column) -> Floats:
-        codes = np.full(max(len(question.stored_options), column.max(initial=0)) + 1, np.nan)
-        for option in question.all_options:
-            codes[option.id] = option.code
-        return np.asarray(codes.take(column))
+        return _codes(column, [option for option in question.all_options if not option.missing])
 
     def variables(self, question: Question, table: AnswerTable) -> list[Variable]:
         labels = {option.code: option.label for option in table.options(question)}
-        codes = self.numbers(question, table[question])
+        codes = _codes(table[question], question.all_options)
         return [
             Variable(question.name, question.title, codes, self.measure, labels),
             *self.other_variables(question, table),
@@ -64,3 +61,11 @@ class SingleChoice(ChoiceType):
     def credit(self, column: Column, key: Key) -> Floats:
         right = np.logical_or.reduce([column == option for option in key["options"]])
         return np.asarray(right, np.float64)
+
+
+def _codes(column: Column, options: list[Option]) -> Floats:
+    """NaN for whoever chose none of these."""
+    codes = np.full(max([column.max(initial=0), *(option.id for option in options)]) + 1, np.nan)
+    for option in options:
+        codes[option.id] = option.code
+    return np.asarray(codes.take(column))

@@ -90,7 +90,7 @@ class GridEditor(AnswerableEditor):
                 rows.append(questions.add(self.survey, user, type=ROW_TYPE, points=0, **fields))
             # Later rows take the first one's codes, so that their values can be compared.
             for draft, option in zip(drafts, rows[0].question.options, strict=True):
-                draft["code"] = option.code
+                draft.update(code=option.code, missing=option.missing)
         self.confirm_order(rows[0].question, user)
         return Stored([saved.question for saved in rows], proposal)
 

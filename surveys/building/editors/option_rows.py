@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from surveys.building.inputs import Values
+from surveys.missing import sounds_missing
 from surveys.models import Option
 
 WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}")
@@ -21,6 +22,7 @@ class OptionRow:
     code: str
     pinned: bool
     is_other: bool
+    missing: bool
     is_right: bool
 
 
@@ -49,15 +51,16 @@ def stored_values(options: Sequence[Option]) -> Values:
         "option-code": [str(option.code) for option in options],
         "option-pinned": [str(option.id) for option in options if option.pinned],
         "option-other": [str(option.id) for option in options if option.is_other],
+        "option-missing": [str(option.id) for option in options if option.missing],
     }
 
 
 def rows_in(values: Values) -> list[OptionRow]:
     typed = (values.get(name, []) for name in ("option", "option-label", "option-code"))
-    ticks = [set(values.get(name, [])) for name in ("option-pinned", "option-other", "key-options")]
-    pinned, other, right = ticks
+    boxes = ("option-pinned", "option-other", "option-missing", "key-options")
+    ticks = [set(values.get(name, [])) for name in boxes]
     return [
-        OptionRow(token, label, code.strip(), token in pinned, token in other, token in right)
+        OptionRow(token, label, code.strip(), *(token in ticked for ticked in ticks))
         for token, label, code in zip(*typed, strict=False)
     ]
 
@@ -67,21 +70,33 @@ def drafts(
 ) -> dict[str, dict[str, Any]]:
     """What `surveys.options.revised` takes, by token. New rows that were left blank are ignored."""
     ids = {str(option.id): option.id for option in existing}
+    stored = {str(option.id): option for option in existing}
     filled = [row for row in rows if row.label.strip() or row.token in ids]
     if not filled:
         raise ValidationError({"options": _("Give at least one option.")})
     # On a scale from 0 to 10, the point labelled 0 must count as 0.
-    numbered = is_scale and all(WHOLE_NUMBER.fullmatch(row.label.strip()) for row in filled)
+    points = {
+        r.token: r.label.strip() for r in filled if not (r.missing or sounds_missing(r.label))
+    }
+    numbered = points if is_scale and all(map(WHOLE_NUMBER.fullmatch, points.values())) else {}
     return {
         row.token: {
             "id": ids.get(row.token),
             "label": row.label,
-            "code": _code(row.code or (row.label.strip() if numbered else "")),
+            "code": _code(row.code or numbered.get(row.token, "")),
             "pinned": row.pinned,
             "is_other": row.is_other,
+            **_missing(row, stored.get(row.token)),
         }
         for row in filled
     }
+
+
+def _missing(row: OptionRow, stored: Option | None) -> dict[str, bool]:
+    """A new label decides, unless the box was changed as well."""
+    before = stored or Option(0, "", 0)
+    is_left_to_label = row.missing == before.missing and row.label.strip() != before.label
+    return {} if is_left_to_label else {"missing": row.missing}
 
 
 def _code(typed: str) -> int | str | None:
