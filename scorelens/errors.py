@@ -1,6 +1,9 @@
 """Errors that no view catches: a page for people, JSON for the API."""
 
+from http import HTTPStatus
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.views import defaults
 
 
@@ -15,6 +18,22 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    return _refuse(request, 500, "500.html", "Something went wrong on the server.")
+
+
+def too_large(request: HttpRequest, limit: int) -> HttpResponse:
+    return _refuse(request, 413, "413.html", f"The body is over {limit} bytes.", limit=limit)
+
+
+def incomplete(request: HttpRequest, status: int = HTTPStatus.BAD_REQUEST) -> HttpResponse:
+    detail = "The body did not arrive whole, so nothing was changed."
+    return _refuse(request, status, "errors/incomplete.html", detail)
+
+
+def _refuse(
+    request: HttpRequest, status: int, template: str, detail: str, **context: object
+) -> HttpResponse:
+    """The page is drawn without the request, so that it needs neither session nor database."""
     if is_api(request):
-        return JsonResponse({"detail": "Something went wrong on the server."}, status=500)
-    return defaults.server_error(request)
+        return JsonResponse({"detail": detail}, status=status)
+    return HttpResponse(render_to_string(template, context), status=status)

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render, resolve_url
+from django.shortcuts import resolve_url
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
@@ -15,25 +15,6 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 # Well above a full lecture hall behind one address, all reloading the same page.
 READS = Throttle("reads", "6000/minute", shared=False)
-
-
-def limit_size(get_response: Handler) -> Handler:
-    """Refuses a large body unread. Django alone would store any upload, from anybody."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        length = request.headers.get("Content-Length", "")
-        size = int(length) if length.isdecimal() else 0
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        is_upload = size > limit and request.content_type == "multipart/form-data"
-        if is_upload and request.user.is_authenticated:
-            limit = settings.UPLOAD_MAX_SIZE
-        if size <= limit:
-            return get_response(request)
-        if is_api(request):
-            return JsonResponse({"detail": f"The body is over {limit} bytes."}, status=413)
-        return render(request, "413.html", {"limit": limit}, status=413)
-
-    return middleware
 
 
 def limit_reads(get_response: Handler) -> Handler:

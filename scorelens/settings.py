@@ -130,7 +130,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "scorelens.middleware.limit_size",
+    "scorelens.bodies.require_whole_body",
     "scorelens.middleware.limit_reads",
     "scorelens.middleware.keep_out_of_caches",
     "scorelens.middleware.sign_in_on_a_whole_page",

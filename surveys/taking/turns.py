@@ -21,7 +21,6 @@ _turn = threading.RLock()
 def in_turn(view: View) -> View:
     @wraps(view)
     def waiting(request: HttpRequest, *args: str, **kwargs: str) -> HttpResponse:
-        request.POST  # noqa: B018  Read now, so that a slow sender holds nobody up.
         has_turn = _turn.acquire(timeout=MOST_SECONDS_TO_WAIT)
         try:
             return view(request, *args, **kwargs)

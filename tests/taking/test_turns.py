@@ -6,9 +6,9 @@ from django.test import RequestFactory
 from surveys.taking import turns
 
 
-def served_while(stall):
-    """The order in which two requests finish, when `stall(view, wait)` makes the first."""
+def test_a_request_that_waits_for_the_database_does_not_stop_the_others():
     is_stalled, may_go_on, served = Event(), Event(), []
+    request = RequestFactory().post("/")
 
     def wait():
         is_stalled.set()
@@ -21,26 +21,9 @@ def served_while(stall):
 
     with ThreadPoolExecutor(2) as pool:
         try:
-            pool.submit(stall, view, wait)
+            pool.submit(view, request, "blocked", wait)
             assert is_stalled.wait(30)
-            pool.submit(view, RequestFactory().post("/"), "quick").result(30)
+            pool.submit(view, request, "quick").result(30)
         finally:
             may_go_on.set()
-    return served
-
-
-def test_a_slow_sender_does_not_keep_the_turn_from_others(monkeypatch):
-    monkeypatch.setattr(turns, "MOST_SECONDS_TO_WAIT", 60)
-
-    def send_slowly(view, wait):
-        class SlowRequest:
-            POST = property(lambda request: wait())
-
-        view(SlowRequest(), "slow")
-
-    assert served_while(send_slowly) == ["quick", "slow"]
-
-
-def test_a_request_that_waits_for_the_database_does_not_stop_the_others():
-    request = RequestFactory().post("/")
-    assert served_while(lambda view, wait: view(request, "blocked", wait)) == ["quick", "blocked"]
+    assert served == ["quick", "blocked"]
