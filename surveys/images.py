@@ -56,7 +56,10 @@ def _redrawn(content: bytes) -> bytes:
         with Pillow.open(BytesIO(content), formats=FORMATS) as original:
             if original.width * original.height > MAX_MEGAPIXELS * 10**6:
                 raise too_many_pixels
-            picture = ImageOps.exif_transpose(original).convert("RGBA")
+            picture = ImageOps.exif_transpose(original)
+            if picture.mode == "I;16":  # Converting would clip these greys to white.
+                picture = picture.point(lambda grey: grey / 257)
+            picture = picture.convert("RGBA")
             picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
             # Diagrams and screenshots must stay sharp; photographs need not.
             picture.save(output, "WEBP", lossless=original.format in {"PNG", "GIF"}, quality=85)

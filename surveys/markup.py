@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 from html import escape
-from typing import Any
 
 import nh3
 from django.utils.safestring import SafeString, mark_safe
@@ -12,12 +11,14 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath.index import dollarmath_plugin
 
+from surveys import formulas
+
 IMAGE_ADDRESS = re.compile(r"/images/([0-9a-f]{32})")
-LONGEST_FORMULA = 2000
-# A macro that calls itself twice would take for ever to expand.
-MACRO = re.compile(r"\\(def|(re)?newcommand|newenvironment|DeclareMathOperator)(?![a-zA-Z])")
 # Exams are full of 2*3*4, __init__ and blanks to fill in, none of which is emphasis.
 LITERAL_MARKS = re.compile(r"_+|(?<=[0-9A-Za-z)])\*+(?=[0-9A-Za-z(])")
+SPECIAL = re.compile(r"[][\\`*$~]|<(?=\S)|&(?=#?\w+;)")
+# "> 5", a Python prompt and "# of cases" are no quotation and no heading.
+LITERAL_OPENING = re.compile(r" *(> *[=0-9]|>>>|# [a-z])")
 
 _HTML_TAGS = {
     *("a", "blockquote", "br", "code", "em", "h3", "h4", "hr", "img", "li", "ol", "p", "pre"),
@@ -43,20 +44,6 @@ _cleaner = nh3.Cleaner(
 )
 
 
-def _formula(latex: str, options: dict[str, Any]) -> str:
-    """MathML, or the source as code where it cannot be typeset."""
-    from latex2mathml.converter import convert  # Reads a large symbol table.
-
-    source = f"<code>{escape(latex)}</code>"
-    if len(latex) > LONGEST_FORMULA or MACRO.search(latex):
-        return source
-    try:
-        mathml = convert(latex, display="block" if options["display_mode"] else "inline")
-    except Exception:  # The converter's errors share no narrower base class.
-        return source
-    return mathml.replace("<math", f'<math alttext="{escape(latex)}"', 1)
-
-
 def _literal_marks(state: StateInline, silent: bool) -> bool:
     marks = LITERAL_MARKS.match(state.src, state.pos, state.posMax)
     if marks:
@@ -74,10 +61,28 @@ _parser = (
         allow_space=False,  # With the next line, keeps "$5 or $10" as prices.
         allow_digits=False,
         double_inline=True,
-        renderer=_formula,
+        renderer=formulas.typeset,
     )
 )
 _parser.inline.ruler.before("emphasis", "literal_marks", _literal_marks)
+_parser.inline.ruler.before("escape", "bracketed_formula", formulas.read_bracketed)
+
+
+def _parse(text: str) -> list[Token]:
+    """A line that only looks like a list, quotation or heading, as "- 5 + 3" does, stays text."""
+    tokens, lines = _parser.parse(text), re.split(r"\r\n?|\n", text)
+    item_starts = {token.map[0] for token in tokens if token.map and token.type == "list_item_open"}
+    as_text = set()
+    for token in tokens:
+        if token.map and token.level == 0:
+            span = range(*token.map)
+            if token.type == "bullet_list_open" and item_starts.isdisjoint(span[1:]):
+                as_text.add(span[0])
+            elif token.type in {"blockquote_open", "heading_open"}:
+                as_text |= {number for number in span if LITERAL_OPENING.match(lines[number])}
+    for number in as_text:
+        lines[number] = "\\" + lines[number].lstrip()
+    return _parser.parse("\n".join(lines)) if as_text else tokens
 
 
 def _words(tokens: list[Token]) -> str:
@@ -102,7 +107,7 @@ def _html(tokens: list[Token]) -> SafeString:
 @lru_cache(maxsize=4096)
 def render(text: str) -> SafeString:
     """Paragraphs, lists, tables and code blocks."""
-    return _html(_parser.parse(text))
+    return _html(_parse(text))
 
 
 @lru_cache(maxsize=8192)
@@ -115,7 +120,7 @@ def render_inline(text: str) -> SafeString:
 @lru_cache(maxsize=8192)
 def plain_text(text: str) -> str:
     """The words on one line, for tables, charts and files. Formulas stay as LaTeX."""
-    blocks = _parser.parse(text) if "\n" in text else _parser.parseInline(text)
+    blocks = _parse(text) if "\n" in text else _parser.parseInline(text)
     return " ".join(" ".join(_words([block]) for block in blocks).split()) or text.strip()
 
 
@@ -127,5 +132,9 @@ def preview(text: str) -> str:
 
 def image_code(description: str, address: str) -> str:
     """The Markdown that shows an image."""
-    literal = re.sub(r"[][\\`*$~<&]", r"\\\g<0>", " ".join(description.split()))
-    return f"![{literal}]({address})"
+    return f"![{literal(' '.join(description.split()))}]({address})"
+
+
+def literal(text: str) -> str:
+    """The Markdown that shows these words as they are."""
+    return SPECIAL.sub(r"\\\g<0>", text)

@@ -42,6 +42,13 @@ def test_a_photograph_is_turned_upright_shrunk_and_loses_its_metadata(db):
     assert b"photographer" not in stored.webp
 
 
+def test_a_sixteen_bit_picture_keeps_its_greys(db):
+    file = BytesIO()
+    Pillow.new("I;16", (4, 4), 100 * 257).save(file, "PNG")
+    stored = images.store_image(BytesIO(file.getvalue()))
+    assert Pillow.open(BytesIO(stored.webp)).convert("L").getpixel((0, 0)) == 100
+
+
 @pytest.mark.parametrize(
     "content",
     [b'<svg xmlns="http://www.w3.org/2000/svg"/>', picture()[:60], picture(format="TIFF")],

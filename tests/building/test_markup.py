@@ -1,9 +1,10 @@
+from html import escape
 from html.parser import HTMLParser
 
 import pytest
 from django.template import Context, Template
 
-from surveys.markup import plain_text, render, render_inline
+from surveys.markup import literal, plain_text, render, render_inline
 
 IMAGE = "/images/" + "0123456789abcdef" * 2
 
@@ -77,6 +78,30 @@ def test_an_uploaded_image_keeps_its_description():
 )
 def test_a_label_that_only_looks_like_markdown_stays_as_typed(label):
     assert render_inline(label) == plain_text(label) == label
+
+
+@pytest.mark.parametrize(
+    "line", ["- 5 + 3", "+ 5 - 3", "> 5 or not?", ">= 5", ">>> print(1)", "# of cases"]
+)
+def test_a_line_that_only_looks_like_markdown_stays_as_typed(line):
+    assert render(line) == f"<p>{escape(line)}</p>"
+    assert render(f"Look:\n{line}\nWell?") == f"<p>Look:<br>\n{escape(line)}<br>\nWell?</p>"
+    assert plain_text(f"{line}\nWell?") == f"{line} Well?"
+
+
+def test_lists_quotations_and_headings_are_still_made():
+    found = elements(render("# Title\n\n> Said\n\n- 5\n- 3"))
+    assert [tag for tag, _attributes in found] == ["h3", "blockquote", "p", "ul", "li", "li"]
+
+
+def test_a_formula_may_stand_between_brackets():
+    assert render(r"2\(x^2\)").startswith('<p>2<math alttext="x^2"')
+    assert render(r"\\(x\\) `\(y\)`") == r"<p>\(x\) <code>\(y\)</code></p>"
+
+
+@pytest.mark.parametrize("words", [r"\\a\(b\) *c* `d` $e$ ~~f~~", "[a](b) <a@b.cd> &lt; < 1"])
+def test_literal_words_show_as_they_are(words):
+    assert render(literal(words)) == f"<p>{escape(words)}</p>"
 
 
 def test_plain_text_is_one_line_of_words():
