@@ -40,6 +40,7 @@ class Draft:
     partial_credit: bool = False
     tolerance: float = 0
     explanation: str = ""
+    topics: list[str] = field(default_factory=list)
     line: int = field(default=0, compare=False)  # Where the file describes it.
 
     @property

@@ -18,13 +18,18 @@ def read_questions(data: bytes, encoding: str = "") -> Found:
     limits.check_bytes(len(data), limits.QUESTION_FILE_BYTES)
     if data.startswith((archive.SIGNATURE, OLD_EXCEL_SIGNATURE)):
         return Found(read_sheet(data))
-    text = [tidy(line) for line in lines(decode(data, encoding)[0])]
-    answers = sum(bool(ANSWER.fullmatch(line)) for line in text)
+    text = [_indented(line) for line in lines(decode(data, encoding)[0])]
+    answers = sum(bool(ANSWER.fullmatch(line.lstrip())) for line in text)
     braces = sum("}" in line for line in text)
     if any(map(SHEET_HEADER.search, text[:10])) or not (answers or braces):
         return Found(read_sheet(data, encoding))
     # An Aiken question about code may hold braces, but a GIFT file has no ANSWER lines.
     return parse_aiken(text) if answers and not _is_gift(text, answers) else parse_gift(text)
+
+
+def _indented(line: str) -> str:
+    """Tidy, but for its indentation."""
+    return line[: len(line) - len(line.lstrip(" \t"))] + words if (words := tidy(line)) else ""
 
 
 def _is_gift(text: list[str], answers: int) -> bool:

@@ -2,29 +2,34 @@
 
 import re
 from string import ascii_uppercase
+from textwrap import dedent
 
 from django.utils.translation import gettext as _
 
 from imports.draft import Draft, Kind
 from imports.questions.found import Found, UnsupportedError
+from imports.questions.markdown import from_typed
+from tabular.column import tidy
 
 OPTION = re.compile(r"\(?([A-Za-z])[.)]\s*(\S.*)")
 ANSWER = re.compile(r"answer\s*[:：]\s*(.*)", re.I)
 
 
 def parse_aiken(lines: list[str]) -> Found:
+    """The lines keep their indentation, which matters in a question about code."""
     found = Found()
     item: list[str] = []
-    start, after_gap = 0, False
+    start = 0
     for number, line in enumerate(lines, 1):
         if not line:
-            after_gap = True
+            if item and item[-1]:
+                item.append(line)
             continue
-        answer = ANSWER.fullmatch(line)
-        if after_gap and not answer and not OPTION.fullmatch(line) and _has_options(item):
+        answer = ANSWER.fullmatch(tidy(line))
+        is_new = item and not item[-1] and not answer and not OPTION.fullmatch(tidy(line))
+        if is_new and len(_split(item)[1]) > 1:
             found.leave_out(start, item[0], _("It has no ANSWER line."))
             item = []
-        after_gap = False
         if not item:
             start = number
         if not answer:
@@ -40,25 +45,41 @@ def parse_aiken(lines: list[str]) -> Found:
     return found
 
 
-def _has_options(item: list[str]) -> bool:
-    return len(item) > 2 and bool(OPTION.fullmatch(item[-1]))
+def _split(item: list[str]) -> tuple[list[str], list[str]]:
+    """The stem's lines and the options. Read from the end, as "a.sort()" looks like option A."""
+    letters, options = "", list[str]()
+    for place in range(len(item) - 1, 0, -1):
+        if not item[place]:
+            continue
+        option = OPTION.fullmatch(tidy(item[place]))
+        if not option or len(options) == len(ascii_uppercase):
+            break
+        letters, options = option[1].upper() + letters, [option[2], *options]
+        if ascii_uppercase.startswith(letters):
+            return item[:place], options
+    return item, []
 
 
 def _question(item: list[str], answer: str) -> Draft:
-    stem, options = item[:1], list[str]()
-    for line in item[1:]:
-        option = OPTION.fullmatch(line)
-        if option and ascii_uppercase.index(option[1].upper()) == len(options):
-            options.append(option[2])
-        elif options:
-            raise UnsupportedError(_("Its options are not lettered A, B, C in order, one a line."))
-        else:
-            stem.append(line)
+    stem, options = _split(item)
+    if not options and any(OPTION.fullmatch(tidy(line)) for line in item[1:]):
+        raise UnsupportedError(_("Its options are not lettered A, B, C in order, one a line."))
     if len(set(options)) < max(len(options), 2):
         raise UnsupportedError(_("It needs two or more options, all different."))
+    options = list(map(from_typed, options))
     by_letter = dict(zip(ascii_uppercase, options, strict=False))
     letters = dict.fromkeys(re.findall(r"\w+", answer.upper()))
     if not letters or not letters.keys() <= by_letter.keys():
         raise UnsupportedError(_("Its answer is not the letter of one of its options."))
     kind = Kind.MULTIPLE if len(letters) > 1 else Kind.SINGLE
-    return Draft("", "\n".join(stem), kind, options, answer=[by_letter[x] for x in letters])
+    return Draft("", _stem(stem), kind, options, answer=[by_letter[x] for x in letters])
+
+
+def _stem(lines: list[str]) -> str:
+    """Indented lines show that what stands between the opening and a closing question is code."""
+    text = dedent("\n".join(lines)).strip()
+    opening, *code = text.split("\n")
+    closing = [code.pop()] if code and code[-1].endswith("?") else []
+    if "```" not in text and len(code) > 1 and any(line[:1].isspace() for line in code):
+        text = "\n".join([opening, "```", dedent("\n".join(code)).strip("\n"), "```", *closing])
+    return from_typed(text)

@@ -25,7 +25,11 @@ def question_from(draft: Draft) -> Question:
     """A checked question, not yet saved. Raises `CellError` with the reason if it cannot be one."""
     assert draft.kind
     question = Question(
-        type=TYPES[draft.kind], name=draft.name, text=draft.text, explanation=draft.explanation
+        type=TYPES[draft.kind],
+        name=draft.name,
+        text=draft.text,
+        explanation=draft.explanation,
+        topics=draft.topics,
     )
     try:
         if draft.kind in CHOICES:

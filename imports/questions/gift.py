@@ -1,16 +1,16 @@
 """GIFT, Moodle's text format: questions between blank lines, their answers in braces."""
 
-import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-import nh3
 from django.utils.translation import gettext as _
 
 from imports.draft import Draft, Kind
+from imports.questions import markdown
 from imports.questions.found import Found, Remark, UnsupportedError
+from surveys.markup import plain_text
 from surveys.numbers import plain
 from tabular.errors import shorten
 from tabular.numbers import number_or_none
@@ -24,6 +24,11 @@ NAME = re.compile(r"::(.*?)::", re.S)
 BODY = re.compile(r"([^{}]*)\{([^{}]*)\}([^{}]*)")
 MARKUP = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 CHOICE = re.compile(r"([=~])\s*(?:%(-?\d+(?:\.\d+)?)%)?([^=~]*)")
+TAG = re.compile(r"\[tag:((?:\\\]|[^][])+)\]")
+TOPIC_LIMIT = 100
+# The folders that Moodle makes by itself.
+NO_TOPIC = re.compile(r"\$\w+\$|top|Default( for .*)?")
+OUTER_WILDCARDS = re.compile(r"^\*+|(?<![\\*])\*+$")
 TRUTH = {"T": "True", "TRUE": "True", "F": "False", "FALSE": "False"}
 
 
@@ -34,31 +39,44 @@ class Choice:
     text: str
 
 
+@dataclass(frozen=True)
+class Item:
+    line: int
+    text: str
+    topics: list[str]
+
+
 def parse_gift(lines: list[str]) -> Found:
     found = Found()
-    for line, item in _items(lines):
+    for item in _items(lines):
         try:
-            draft, losses = _question(ESCAPE.sub(lambda match: HIDE[match[1]], item))
+            draft, losses = _question(ESCAPE.sub(lambda match: HIDE[match[1]], item.text))
         except UnsupportedError as reason:
-            found.leave_out(line, item, reason)
+            found.leave_out(item.line, item.text, reason)
         else:
-            found.add(line, draft)
-            found.changed += [Remark(line, shorten(draft.text), loss) for loss in losses]
+            draft.topics = item.topics
+            found.add(item.line, draft)
+            found.changed += [Remark(item.line, shorten(plain_text(draft.text)), x) for x in losses]
     return found
 
 
-def _items(lines: list[str]) -> Iterator[tuple[int, str]]:
-    item: list[str] = []
+def _items(lines: list[str]) -> Iterator[Item]:
+    """The category above a question, and the tags in its comments, become its topics."""
+    text, category, tags = list[str](), list[str](), list[str]()
     start = 0
     for number, line in enumerate([*lines, ""], 1):
-        if line.startswith(("//", "$CATEGORY:")):
-            continue
-        if line:
-            start = start if item else number
-            item.append(line)
-        elif item:
-            yield start, "\n".join(item)
-            item = []
+        if line.lstrip().startswith("//"):
+            tags += [tag.replace("\\]", "]").strip() for tag in TAG.findall(line)]
+        elif line.lstrip().startswith("$CATEGORY:"):
+            path = re.split(r"(?<!/)/(?!/)", line.partition(":")[2].strip(" /"))
+            category = [] if NO_TOPIC.fullmatch(path[-1]) else [path[-1].replace("//", "/").strip()]
+        elif line:
+            start = start if text else number
+            text.append(line)
+        elif text:
+            topics = dict.fromkeys(topic[:TOPIC_LIMIT] for topic in category + tags if topic)
+            yield Item(start, "\n".join(text).strip(), list(topics))
+            text, tags = [], []
 
 
 def _question(item: str) -> tuple[Draft, list[str]]:
@@ -69,24 +87,23 @@ def _question(item: str) -> tuple[Draft, list[str]]:
             raise UnsupportedError(_("It is a description, with no answers in braces."))
         raise UnsupportedError(_("It needs exactly one pair of braces round its answers."))
     before, answers, after = body.groups()
-    markup = MARKUP.match(before)
-    is_html = markup is not None and markup[1] == "html"
+    markup = _marked(before, "moodle")[1]
     stem = f"{before}_____{after}" if after.strip() else before
     answers, _mark, explanation = answers.strip().partition("####")
-    draft = Draft(_plain(name[1]) if name else "", _plain(stem, is_html))
+    draft = Draft(_words(name[1], "plain") if name else "", _markdown(stem, markup))
     draft.text = draft.text or draft.name
-    draft.explanation = _plain(explanation, is_html)
+    draft.explanation = _markdown(explanation, markup)
     if not draft.text:
         raise UnsupportedError(_("It has no question text."))
-    losses = _read_answers(draft, answers.strip(), is_html)
+    losses = _read_answers(draft, answers.strip(), markup)
     if "#" in answers[1:]:
         losses.append(_("Feedback on single answers is not kept."))
-    if is_html and "<img" in item:
-        losses.append(_("Its image is not kept."))
+    if markup != "plain" and re.search(r"<(img|audio|video|iframe|svg|math)\b", item):
+        losses.append(_("Its image, or other embedded content, is not kept."))
     return draft, losses
 
 
-def _read_answers(draft: Draft, answers: str, is_html: bool) -> list[str]:
+def _read_answers(draft: Draft, answers: str, markup: str) -> list[str]:
     """Fill in the type, options and key. Returns what could not be kept."""
     if not answers:
         draft.kind, draft.points = Kind.ESSAY, 1
@@ -94,37 +111,67 @@ def _read_answers(draft: Draft, answers: str, is_html: bool) -> list[str]:
     if truth := TRUTH.get(answers.partition("#")[0].strip().upper()):
         draft.kind, draft.options, draft.answer = Kind.SINGLE, ["True", "False"], [truth]
         return []
-    choices = _choices(answers.removeprefix("#").strip(), is_html)
-    right = [choice.text for choice in choices if choice.percent >= 100]
-    partly = [choice.text for choice in choices if 0 < choice.percent < 100]
+    choices = _choices(answers.removeprefix("#").strip())
+    right = [choice for choice in choices if choice.percent >= 100]
+    partly = [choice for choice in choices if 0 < choice.percent < 100]
     if not right and not partly:
         raise UnsupportedError(_("None of its answers is marked as right."))
     if answers.startswith("#"):
-        _read_number(draft, right)
+        _read_number(draft, [_words(choice.text, markup) for choice in right])
         return [_("Only its first right answer is kept.")] if len(right + partly) > 1 else []
     if all(choice.sign == "=" for choice in choices):
         if all("->" in choice.text for choice in choices):
             raise UnsupportedError(_("Matching questions are not supported."))
-        draft.kind, draft.answer = Kind.TEXT, right or partly
+        losses = _read_spellings(draft, [_words(c.text, markup) for c in right or partly])
     else:
-        draft.options = [choice.text for choice in choices]
-        if len(set(draft.options)) < max(len(choices), 2):
+        draft.options = [_markdown(choice.text, markup) for choice in choices]
+        if len(set(filter(None, draft.options))) < max(len(choices), 2):
             raise UnsupportedError(_("It needs two or more options, all different."))
-        draft.kind, draft.answer = (Kind.SINGLE, right) if right else (Kind.MULTIPLE, partly)
-        draft.partial_credit = not right
+        draft.kind, draft.partial_credit = Kind.SINGLE if right else Kind.MULTIPLE, not right
+        draft.answer = [_markdown(choice.text, markup) for choice in right or partly]
+        losses = _read_costs(draft, [abs(c.percent) for c in choices if c.percent <= 0])
     if right and partly:
-        return [_("Answers that earned part of the credit now earn none.")]
-    if len({choice.percent for choice in choices if choice.percent > 0}) > 1:
-        return [_("Its right options now count equally.")]
-    return []
+        losses.append(_("Answers that earned part of the credit now earn none."))
+    elif len({choice.percent for choice in partly}) > 1:
+        losses.append(_("Its right options now count equally."))
+    return losses
 
 
-def _choices(answers: str, is_html: bool) -> list[Choice]:
+def _read_spellings(draft: Draft, patterns: list[str]) -> list[str]:
+    r"""In GIFT, * stands for any text and \* for an asterisk."""
+    draft.kind = Kind.TEXT
+    spellings = (OUTER_WILDCARDS.sub("", pattern).replace(r"\*", "*") for pattern in patterns)
+    draft.answer = [spelling for spelling in spellings if spelling.strip()]
+    if not draft.answer:
+        raise UnsupportedError(_("It accepts any answer at all, so it has no key to import."))
+    if not any(re.search(r"(?<!\\)\*", pattern) for pattern in patterns):
+        return []
+    message = _("The wildcard * is not kept, so only this is accepted: %(spellings)s.")
+    return [message % {"spellings": shorten(" | ".join(draft.answer))}]
+
+
+def _read_costs(draft: Draft, costs: list[float]) -> list[str]:
+    """`costs` are the percentages that its wrong options take away."""
+    if draft.kind is Kind.MULTIPLE:
+        if all(abs(cost - 100 / len(costs)) < 0.1 for cost in costs):
+            return []
+        message = _("Each wrong tick now takes away %(share)s%% of the points, down to 0.")
+        return [message % {"share": plain(round(100 / len(costs), 1))}]
+    draft.penalty = min(costs, default=0) / 100
+    if len(set(costs)) < 2:
+        return []
+    message = _(
+        "Its wrong options had different penalties. All now have the smallest, %(share)s%%."
+    )
+    return [message % {"share": plain(min(costs))}]
+
+
+def _choices(answers: str) -> list[Choice]:
     marked = answers if answers.startswith(("=", "~")) else f"={answers}"
     return [
         Choice(sign, float(percent or (100 if sign == "=" else 0)), text)
         for sign, percent, rest in CHOICE.findall(marked)
-        if (text := _plain(rest.partition("#")[0], is_html))
+        if (text := rest.partition("#")[0].strip())
     ]
 
 
@@ -141,10 +188,29 @@ def _read_number(draft: Draft, right: list[str]) -> None:
     draft.kind, draft.answer, draft.tolerance = Kind.NUMBER, [plain(value)], abs(float(spread))
 
 
-def _plain(text: str, is_html: bool = False) -> str:
-    if markup := MARKUP.match(text):
-        text, is_html = text[markup.end() :], markup[1] == "html"
-    text = text.translate(REVEAL)
-    if is_html:
-        text = html.unescape(nh3.clean(re.sub(r"</p>|<br\s?/?>", "\n", text), tags=set()))
-    return text.strip()
+def _marked(text: str, markup: str) -> tuple[str, str]:
+    """A text and its format, which is the question's unless the text names its own."""
+    if own := MARKUP.match(text):
+        text, markup = text[own.end() :], own[1]
+    return text.translate(REVEAL).strip(), markup
+
+
+def _markdown(text: str, markup: str) -> str:
+    text, markup = _marked(text, markup)
+    match markup:
+        case "html":
+            return markdown.from_html(text)
+        case "plain":
+            return markdown.from_plain(text)
+        case "moodle" if markdown.SIGNS_OF_HTML.search(text) and "`" not in text:
+            return markdown.from_html(re.sub(r"(?<!>)\n", "<br>", text))
+        case "moodle":
+            return markdown.from_typed(text)
+    return text
+
+
+def _words(text: str, markup: str) -> str:
+    """For what is compared with a typed answer, and never shown as Markdown."""
+    text, markup = _marked(text, markup)
+    is_html = markup == "html" and markdown.SIGNS_OF_HTML.search(text)
+    return markdown.words_of_html(text) if is_html else text
