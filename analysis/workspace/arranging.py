@@ -7,7 +7,6 @@ from typing import TypeVar
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Max, QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from analysis.blocks.base import Block, Options, UnavailableError, Width
@@ -16,7 +15,6 @@ from analysis.models import Placement, View
 from analysis.results import block_named, checked_options
 from analysis.sample import Sample
 from surveys.models import Survey
-from surveys.tokens import new_token
 from surveys.wording import clean_text
 
 MOST_VIEWS = 50
@@ -85,20 +83,6 @@ def save_filter(view: View, filter: Filter) -> None:
 def show_findings(view: View, shown: bool) -> None:
     view.shows_findings = shown
     view.save(update_fields=["shows_findings"])
-
-
-def share_view(view: View) -> None:
-    """Shares the responses so far, under the link that the view has or a new one."""
-    view.share_token = view.share_token or new_token()
-    view.last_shared = int(Sample(view.survey).stored.table.numbers.max(initial=0))
-    view.shared_at = timezone.now()
-    view.save(update_fields=["share_token", "last_shared", "shared_at"])
-
-
-def revoke_share(view: View) -> None:
-    """The link stops working for good: sharing again makes another."""
-    view.share_token = None
-    view.save(update_fields=["share_token"])
 
 
 @transaction.atomic

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from analysis.filters import Filter
 from analysis.models import View
 from analysis.sample import SMALLEST_PUBLIC_GROUP, Sample
-from analysis.workspace import arranging
+from analysis.workspace import publishing
 from analysis.workspace.addresses import view_page
 from analysis.workspace.cards import placed_card
 from analysis.workspace.reading import report_context
@@ -35,11 +35,11 @@ class Unshared:
 def share(request: SurveyRequest, view: View) -> HttpResponse:
     sample, unshared = _public_sample(view), None
     if "revoke" in request.POST:
-        arranging.revoke_share(view)
+        publishing.revoke_share(view)
     else:
         unshared = _unshared(view, sample)
         if request.method == "POST" and (not view.share_token or unshared.can_be_added):
-            arranging.share_view(view)
+            publishing.share_view(view)
             unshared = None
     context = {
         "view": view,

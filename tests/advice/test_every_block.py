@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from analysis.blocks import blocks
 from analysis.blocks.base import Urgency
 from analysis.results import as_json
-from analysis.workspace.arranging import share_view
+from analysis.workspace.publishing import share_view
 from tests.advice.surveys import OPTIONS, card, edit, simulated, survey_of, view_of
 from tests.factories import result
 

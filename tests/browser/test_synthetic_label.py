@@ -1,7 +1,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from analysis.workspace.arranging import share_view
+from analysis.workspace.publishing import share_view
 from imports.demos import install_demos
 from tests.factories import make_user
 

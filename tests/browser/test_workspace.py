@@ -2,8 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
-from analysis.workspace.arranging import add_block, create_view, share_view
+from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.presets import create_from_preset
+from analysis.workspace.publishing import share_view
 from tests.factories import answer, reference_test, scored_survey
 
 

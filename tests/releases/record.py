@@ -14,7 +14,8 @@ HERE = Path(__file__).parent
 
 
 def store_one_of_everything():
-    from analysis.workspace.arranging import add_block, create_view, share_view
+    from analysis.workspace.arranging import add_block, create_view
+    from analysis.workspace.publishing import share_view
     from grading import marks
     from grading.letters import parse_bands
     from surveys import keys, questions

@@ -2,7 +2,8 @@
 
 from django.urls import get_resolver, reverse
 
-from analysis.workspace.arranging import add_block, create_view, share_view
+from analysis.workspace.arranging import add_block, create_view
+from analysis.workspace.publishing import share_view
 from imports.models import Upload
 from surveys import keys
 from surveys.models import Participant

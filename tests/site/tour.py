@@ -15,7 +15,8 @@ from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from analysis.blocks import blocks
-from analysis.workspace.arranging import add_block, create_view, share_view
+from analysis.workspace.arranging import add_block, create_view
+from analysis.workspace.publishing import share_view
 from grading import marks
 from imports import uploads
 from surveys import keys

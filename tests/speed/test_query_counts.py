@@ -7,8 +7,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from analysis.workspace.arranging import share_view
 from analysis.workspace.presets import create_from_preset
+from analysis.workspace.publishing import share_view
 from grading import marks
 from surveys import keys, questions
 from surveys.accounts.tokens import create_token

@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from analysis.workspace import arranging
+from analysis.workspace import arranging, publishing
 from surveys import keys, questions
 from tests.factories import make_survey, make_user
 
@@ -13,7 +13,7 @@ def order(view):
 
 
 def test_views_are_renamed_duplicated_reordered_and_deleted(signed_in, exam, view):
-    arranging.share_view(view)
+    publishing.share_view(view)
     address = view.get_absolute_url()
     signed_in.post(f"{address}rename/", {"name": " Committee "})
     signed_in.post(f"{address}duplicate/")

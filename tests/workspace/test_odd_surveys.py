@@ -5,7 +5,8 @@ from decimal import Decimal
 import pytest
 from django.test import Client
 
-from analysis.workspace.arranging import add_block, create_view, share_view
+from analysis.workspace.arranging import add_block, create_view
+from analysis.workspace.publishing import share_view
 from surveys.models import Participant
 from tests.factories import add_question, answer, make_survey, result
 

@@ -7,7 +7,8 @@ from analysis.filters import Filter
 from analysis.privacy import hidden_groups
 from analysis.results import as_json
 from analysis.sample import Sample
-from analysis.workspace.arranging import add_block, save_filter, share_view
+from analysis.workspace.arranging import add_block, save_filter
+from analysis.workspace.publishing import share_view
 from surveys import keys
 from tests.factories import add_question, answer, result
 
