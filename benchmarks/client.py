@@ -7,6 +7,7 @@ from http.client import HTTPConnection, HTTPException
 from http.cookies import SimpleCookie
 from typing import Any
 from urllib.parse import urlencode
+from uuid import uuid4
 
 HOST = "127.0.0.1"
 # Past this, the server may have closed an idle connection.
@@ -33,6 +34,7 @@ class Client:
 
     def post(self, path: str, fields: dict[str, Any] | None = None) -> Reply:
         headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        headers["X-Action"] = uuid4().hex  # Or a repeated POST would time the replay.
         if token := self.cookies.get("csrftoken"):
             headers["X-CSRFToken"] = token.value
         return self._send("POST", path, urlencode(fields or {}, doseq=True).encode(), headers)

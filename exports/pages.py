@@ -9,6 +9,7 @@ from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from analysis.filters import Filter
 from analysis.sample import Sample
+from common.repeats import repeatable
 from exports.dataset import rows_of, scope_notes
 from exports.exporting import CellValues, Export
 from exports.formats import formats
@@ -27,6 +28,7 @@ class ExportForm(forms.Form):
     identifiers = forms.BooleanField(required=False)
 
 
+@repeatable
 @require_http_methods(["GET", "POST"])
 @survey_page(Action.ANALYSE)
 def export(request: SurveyRequest, survey: Survey) -> HttpResponse:

@@ -1,8 +1,11 @@
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from common.repeats import forget_old_replies
 from surveys import bin
 from surveys.access import Action
+from surveys.jobs.dispatch import swept
 from surveys.jobs.kinds import JobKind, register
 from surveys.jobs.progress import Progress
 from surveys.models import Survey
@@ -15,6 +18,11 @@ def _purge(job: Job, progress: Progress) -> None:
     for survey in Survey.objects.filter(pk=job.arguments["survey"]):
         bin.purge(survey, progress)
     job.succeed(url=reverse("survey-bin"), message=_("The survey has been deleted for good."))
+
+
+@receiver(swept)
+def expire_replies(**kwargs: object) -> None:
+    forget_old_replies()
 
 
 PURGE = register(JobKind("purge", _purge, Action.MANAGE))

@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from common.repeats import repeatable
 from imports.saved.design import duplicate
 from imports.tasks import SAVE
 from surveys.access import Action, SurveyRequest, survey_page
@@ -24,6 +25,7 @@ def survey_duplicate(request: SurveyRequest, survey: Survey) -> HttpResponse:
     return redirect(copy)
 
 
+@repeatable
 @survey_page(Action.EDIT)
 @require_POST
 def survey_save_file(request: SurveyRequest, survey: Survey) -> HttpResponse:

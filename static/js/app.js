@@ -5,6 +5,7 @@ import "./ui/dialogs.js";
 import "./ui/forms.js";
 import "./ui/menus.js";
 import "./ui/print.js";
+import "./ui/repeats.js";
 import "./ui/session.js";
 import "./ui/toasts.js";
 import "./ui/unsaved.js";

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
+from common.repeats import repeatable
 from surveys import images, markup
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Survey
@@ -30,6 +31,7 @@ class ImageForm(forms.Form):
     )
 
 
+@repeatable
 @survey_page(Action.EDIT)
 @require_POST
 def preview(request: SurveyRequest, survey: Survey) -> HttpResponse:

@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from common.repeats import repeatable
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Survey
 from surveys.taking import entries
@@ -11,6 +12,7 @@ from surveys.taking.paper import paper_of
 from surveys.tokens import new_token
 
 
+@repeatable
 @survey_page(Action.EDIT)
 def preview(request: SurveyRequest, survey: Survey) -> HttpResponse:
     posted = request.POST

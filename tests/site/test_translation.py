@@ -23,6 +23,7 @@ SOURCE = [
     "exports",
     "imports",
     "tabular",
+    "common",
     "templates",
 ]
 CATALOGUE = "scorelens/locale/de/LC_MESSAGES/django.po"
