@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 
 from imports.choices import Choices
 from imports.draft import CHOICES, NOT_QUESTIONS, Draft, Kind
-from imports.headers import names_a_result, stated_maximum
 from imports.layout import Entry, Layout, Problem
 from imports.planning.appending import fit_to_survey
 from imports.planning.describing import apply_sheet, apply_variables, name_distinctly
@@ -19,13 +18,14 @@ from imports.planning.options import find_options, in_series, share_options
 from imports.sources import source_of
 from imports.sources.base import Source
 from imports.sources.labelled_rows import without_summaries
-from imports.table import find_table
 from surveys.models import Survey
 from surveys.types.text import ShortText
 from tabular import limits
 from tabular.errors import UnreadableError
 from tabular.grid import Grid
+from tabular.headers import names_a_result, stated_maximum
 from tabular.numbers import is_number, number_or_none
+from tabular.table import find_table
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Plan:
 def make_plan(
     grid: Grid, choices: Choices, sheet: list[Draft] | None = None, survey: Survey | None = None
 ) -> Plan:
-    table = without_summaries(find_table(grid, choices.dialect))
+    table = without_summaries(find_table(grid, choices.dialect.header_row, choices.dialect.blanks))
     _check_size(len(table))
     source = source_of(table, choices.dialect.source)
     layout = source.arrange(table, choices.dialect)

@@ -5,9 +5,9 @@ from itertools import islice
 
 from imports.cells.selections import LETTERS, look_like_selections, selections
 from imports.draft import Kind
-from imports.headers import names_a_person, names_a_time
 from imports.layout import Entry
 from tabular.dates import YEAR_LAST, date_order, is_moment
+from tabular.headers import names_a_person, names_a_time
 from tabular.numbers import is_number, is_numeric_key
 
 LEADING_ZERO = re.compile(r"0\d+")

@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from imports.cells.options import Options, loosely, options_for
 from imports.cells.selections import LETTERS, selections
 from imports.draft import Draft, Kind
-from imports.headers import without_maximum
 from imports.layout import Entry
 from tabular import limits
+from tabular.headers import without_maximum
 from tabular.numbers import number_or_none
 
 # Orders worth proposing. They remain guesses until the user confirms them.

@@ -7,13 +7,12 @@ from difflib import get_close_matches
 from django.utils.translation import gettext as _
 
 from imports.cells.options import Options, loosely
-from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.questions.building import right_options
-from imports.table import find_table
 from tabular import limits, read_grid
 from tabular.errors import CellError, UnreadableError, at_cell
 from tabular.numbers import number_or_none
+from tabular.table import find_table
 
 COLUMNS = ("question", "text", "type", "options", "answer", "points", "penalty")
 EXTRA_COLUMNS = ("tolerance", "partial", "explanation", "missing")
@@ -26,7 +25,7 @@ BAR = re.compile(r"(?<!\\)\|")
 
 def read_sheet(data: bytes, encoding: str = "") -> list[Draft]:
     grid = read_grid(data, encoding)
-    table = find_table(grid, Dialect(header_row=_header_row(grid.height, grid.row)))
+    table = find_table(grid, _header_row(grid.height, grid.row))
     limits.check_questions(len(table))
     headers = [_column_name(header) for header in table.headers]
     unknown = [name for name in headers if name not in (*COLUMNS, *EXTRA_COLUMNS)]

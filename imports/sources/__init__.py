@@ -12,7 +12,7 @@ from imports.sources import (
     zipgrade,
 )
 from imports.sources.base import Source
-from imports.table import Table
+from tabular.table import Table
 
 # In the order in which they are tried. The last takes any table.
 MODULES = (scorelens, qualtrics, zipgrade, canvas, moodle, google, microsoft, limesurvey, plain)

@@ -13,8 +13,8 @@ from imports.cells.options import BETWEEN, loosely
 from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.layout import Entry, Layout, Total
-from imports.table import Table
 from tabular.column import Column, Mask
+from tabular.table import Table
 
 SHORT_NAME = 30
 

@@ -7,8 +7,8 @@ from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.layout import ROUNDING, Entry, Layout, Total
 from imports.sources.base import Source, details, matching, number_questions, people
-from imports.table import Table
 from tabular.numbers import number_or_none
+from tabular.table import Table
 
 DETAILS: dict[str, Kind | None] = {
     **dict.fromkeys(("name", "id", "sis_id"), Kind.IDENTIFIER),

@@ -6,10 +6,10 @@ from imports.dialect import Dialect
 from imports.draft import Kind
 from imports.layout import Entry, Layout, Total
 from imports.sources.base import Source, companions, number_questions
-from imports.table import Table
 from tabular.column import Column
 from tabular.dates import is_moment
 from tabular.numbers import number_or_none
+from tabular.table import Table
 
 # Headers may be in any language, so scores are known by their form: "1.00 / 1".
 FRACTION = re.compile(r"(-*[\d.,]*) / ([\d.,]+)")

@@ -9,9 +9,9 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from imports.cells.options import loosely
-from imports.headers import names_a_person
-from imports.table import Table
+from tabular.headers import names_a_person
 from tabular.numbers import is_number
+from tabular.table import Table
 
 KEY = re.compile(
     r"(answer |master |correct )?key|(correct |right )?answers?|correct|solutions?"

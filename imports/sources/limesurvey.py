@@ -7,7 +7,7 @@ from imports.dialect import Dialect
 from imports.draft import Kind
 from imports.layout import Entry, Layout
 from imports.sources.base import Source, details, finished_only, has, position, ticks
-from imports.table import Table
+from tabular.table import Table
 
 DETAILS: dict[str, Kind | None] = {
     **dict.fromkeys(("id", "Response ID", "lastpage", "startlanguage", "seed"), Kind.SKIP),

@@ -6,8 +6,8 @@ from imports.dialect import Dialect
 from imports.draft import Kind
 from imports.layout import Entry, Layout, Total
 from imports.sources.base import Source, companions, has, number_questions, position
-from imports.table import Table
 from tabular.numbers import is_number
+from tabular.table import Table
 
 # The first seven come in this order in every language. A question may be called "Name" too.
 DETAILS = {

@@ -11,9 +11,9 @@ from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.layout import ROUNDING, Entry, Layout, Total
 from imports.sources.base import Source, details, finished_only, matching, people, position
-from imports.table import Table
 from tabular.column import Column
 from tabular.numbers import number_or_none
+from tabular.table import Table
 
 GRADE = r"[^\d/]+/\s?(\d+(?:[.,]\d+)?)"
 MARK = r"\w{1,2}\. ?(\d+) ?/ ?(\d+(?:[.,]\d+)?)"

@@ -8,7 +8,6 @@ from django.utils.translation import gettext_lazy
 
 from imports.dialect import Dialect
 from imports.draft import Kind
-from imports.headers import names_a_result, names_a_total
 from imports.layout import Entry, Layout, Total
 from imports.questions.sheet import amount, split_list
 from imports.sources.base import Source
@@ -20,9 +19,10 @@ from imports.sources.labelled_rows import (
     labelled,
     labelled_rows,
 )
-from imports.table import Table
 from tabular.errors import CellError, UnreadableError, at_cell
+from tabular.headers import names_a_result, names_a_total
 from tabular.numbers import is_number
+from tabular.table import Table
 
 # The word in a key such as "A or B".
 EITHER_LETTER = re.compile(r"(?<=\b[A-H]) or (?=[A-H]\b)")

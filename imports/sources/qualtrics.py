@@ -7,7 +7,7 @@ from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.layout import Entry, Layout
 from imports.sources.base import Source, details, finished_only, has, position, ticks, total
-from imports.table import Table
+from tabular.table import Table
 
 DETAILS: dict[str, Kind | None] = {
     **dict.fromkeys(("StartDate", "Status", "IPAddress", "Progress", "Finished"), Kind.SKIP),

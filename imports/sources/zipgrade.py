@@ -6,8 +6,8 @@ from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.layout import Entry, Layout
 from imports.sources.base import Source, details, has, matching, position, total
-from imports.table import Table
 from tabular.errors import UnreadableError
+from tabular.table import Table
 
 DETAILS: dict[str, Kind | None] = {
     **dict.fromkeys(("FirstName", "LastName", "StudentID", "CustomID"), Kind.IDENTIFIER),

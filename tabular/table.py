@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from django.utils.translation import gettext as _
 
-from imports.dialect import Dialect
 from tabular.codebook import Description
 from tabular.column import Column, Indices, Mask
 from tabular.errors import UnreadableError, shorten
@@ -44,13 +43,13 @@ class Table:
         return self.take(rows)
 
 
-def find_table(grid: Grid, dialect: Dialect) -> Table:
+def find_table(grid: Grid, header_row: int | None = None, blanks: tuple[str, ...] = ()) -> Table:
     filled = np.zeros(grid.height, np.int16)
     for column in grid.columns:
         filled += column.filled
     if not filled.any():
         raise UnreadableError(_("The file is empty."))
-    header_row = _find_header(grid, filled) if dialect.header_row is None else dialect.header_row
+    header_row = _find_header(grid, filled) if header_row is None else header_row
     if header_row > grid.height:
         raise UnreadableError(_("The file has no row %(row)s.") % {"row": header_row})
     headers = grid.row(header_row - 1) if header_row else [""] * len(grid.columns)
@@ -64,8 +63,8 @@ def find_table(grid: Grid, dialect: Dialect) -> Table:
     note = _("Row %(row)s is read as a footnote and is left out.")
     columns = [column.take(body) for column in grid.columns]
     kept = [index for index, column in enumerate(columns) if headers[index] or any(column.values)]
-    if blanks := {blank.casefold() for blank in dialect.blanks}:
-        columns = [c.map(lambda cell: "" if cell.casefold() in blanks else cell) for c in columns]
+    if words := {blank.casefold() for blank in blanks}:
+        columns = [c.map(lambda cell: "" if cell.casefold() in words else cell) for c in columns]
     above = np.flatnonzero(filled[: max(header_row - 1, 0)])[-HEAD_ROWS:].tolist()
     return Table(
         headers=[headers[index] for index in kept],
