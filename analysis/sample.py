@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from analysis.filters import Filter
 from grading.cohort import Cohort
+from surveys.conditions import source_of
 from surveys.models import Question, Survey
 
 # On a shared link, a figure for fewer people than this could give one of them away.
@@ -48,6 +49,16 @@ class Sample:
         if first_counts or not self.stored.sat.has_repeats:
             return self.counted
         return self._filtered(self.stored.sat.first_attempts)
+
+    @cached_property
+    def filtered_questions(self) -> list[Question]:
+        """Those whose answers the filter dictates, so that no verdict or finding is about them."""
+        dictated = set(self.filter.answers)
+        for question in reversed(self.questions):
+            # Whoever answered a follow-up met its condition.
+            if question in dictated and (source := source_of(question, self.questions)):
+                dictated.add(source)
+        return [question for question in self.questions if question in dictated]
 
     @property
     def size(self) -> int:

@@ -1,5 +1,8 @@
 """Show-if conditions: `{"question": id, "options": [ids]}`, met when any of those is chosen."""
 
+from collections.abc import Iterable
+from itertools import takewhile
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -18,6 +21,17 @@ def cleaned(question: Question, condition: object) -> dict[str, object]:
     if not chosen or len(chosen) < len(wanted):
         raise ValidationError({"show_if": _("Choose the answers that make this question appear.")})
     return {"question": source.pk, "options": sorted(chosen)}
+
+
+def source_of(question: Question, questions: Iterable[Question]) -> Question | None:
+    """The question that decides whether this one is shown, if its condition is in force.
+
+    A condition must rest on an earlier one of `questions`, and never hides one that earns points.
+    """
+    if not question.show_if or (question.is_scored and question.survey.is_graded):
+        return None
+    earlier = takewhile(lambda other: other.pk != question.pk, questions)
+    return next((other for other in earlier if other.pk == question.show_if["question"]), None)
 
 
 def hand_over(old: Question, new: Question) -> None:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.groups import MOST_GROUPS
+from analysis.sample import Sample
 from analysis.stats.dif import MantelHaenszel, mantel_haenszel, stratify
 from analysis.stats.significance import SIGNIFICANCE, holm
 from analysis.stats.undefined import Figure, Undefined
-from grading.cohort import Cohort
 from surveys.models import Option, Question
 
 FEWEST_IN_GROUP = 20
@@ -48,14 +48,15 @@ class Comparisons:
 
 
 def compare_groups(
-    cohort: Cohort, by: Question, focal: Option | None, *, advise: bool
+    sample: Sample, by: Question, focal: Option | None, *, advise: bool
 ) -> Comparisons:
     """With no `focal`, each group in turn; of only two, the smaller, since one test covers both."""
+    cohort = sample.first
     items, options = cohort.scores.items, cohort.table.options(by)
     # People with no group are counted under id 0, which is then emptied.
     groups = max((option.id for option in by.all_options), default=0) + 1
     strata = stratify(items.correct, cohort.table[by], groups)
-    without_group = int(strata.people[0].sum())
+    without_group = int(cohort.table.blank(by, sample.questions).sum())
     strata.people[0] = strata.right[:, 0] = 0
 
     sizes = strata.people.sum(axis=1).astype(np.int64).tolist()
@@ -77,7 +78,10 @@ def compare_groups(
         if isinstance(test, Undefined):
             return QuestionDif(question, test, test, review=False)
         p = adjusted[group, question]
-        return QuestionDif(question, test, p, advise and test.ets_class != "A" and p < SIGNIFICANCE)
+        is_judged = advise and question not in sample.filtered_questions
+        return QuestionDif(
+            question, test, p, is_judged and test.ets_class != "A" and p < SIGNIFICANCE
+        )
 
     made = [
         Comparison(

@@ -84,7 +84,7 @@ def check_keys(sample: Sample, items: Items) -> Iterator[Checked]:
     credits = list(map(_credit, items.points.T, items.maxima))
     total = sum(credits, np.zeros(len(table), np.int32))
     for question, credit in zip(items.questions, credits, strict=True):
-        if not can_check(question) or question in sample.filter.answers:
+        if not can_check(question) or question in sample.filtered_questions:
             continue
         options, key = table.options(question), set((question.key or {})["options"])
         weigh = _weigh_ticks if question.kind.takes_several else _weigh_choice

@@ -9,10 +9,18 @@ from django.utils.translation import gettext_lazy as _
 from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Finding, Options, UnavailableError, Urgency
 from analysis.blocks.options import OptionsForm, QuestionsField
+from analysis.naming import listed
 from analysis.raters import coefficients, sentences
 from analysis.raters.card import card
 from analysis.raters.figures import Agreement, Dispute, assess, for_sharing
-from analysis.raters.sources import Rater, can_rate, likely_raters, marks_on_offer, panel_of
+from analysis.raters.sources import (
+    Rater,
+    can_rate,
+    likely_raters,
+    marks_on_offer,
+    missing_ratings,
+    panel_of,
+)
 from analysis.sample import SMALLEST_PUBLIC_GROUP, Sample
 from analysis.stats.undefined import Undefined
 from surveys.models import Question
@@ -85,18 +93,21 @@ class RaterAgreement(Block):
             found = for_sharing(found)
         else:
             found = replace(found, disputes=_named(found.disputes, sample))
+        questions = [rater for rater in raters if isinstance(rater, Question)]
         return vars(found) | {
-            "questions": [rater for rater in raters if isinstance(rater, Question)],
+            "questions": questions,
+            "missing_ratings": missing_ratings(sample, questions),
+            "withheld": _why_withheld(sample, questions),
             "note": sample.attempts_note(first=False),
         }
 
     def present(self, data: Data) -> dict[str, Any]:
         query = urlencode({"raters": [question.name for question in data["questions"]]}, True)
-        return card(_agreement(data)) | {"raters_query": query}
+        return card(_agreement(data), judged=not data["withheld"]) | {"raters_query": query}
 
     def findings(self, data: Data) -> list[Finding]:
         found = _agreement(data)
-        if isinstance(found.lead.value, Undefined):
+        if data["withheld"] or isinstance(found.lead.value, Undefined):
             return []
         tone = coefficients.benchmark(found.lead.key).band(found.lead.value).tone
         urgency = Urgency.INFORM if tone == "good" else Urgency.REVIEW
@@ -105,6 +116,16 @@ class RaterAgreement(Block):
         if sentences.someone_is_harsher(found):
             findings.append(Finding(sentences.harshness(found), Urgency.REVIEW))
         return findings
+
+
+def _why_withheld(sample: Sample, raters: list[Question]) -> str | None:
+    if not (filtered := [rater for rater in raters if rater in sample.filtered_questions]):
+        return None
+    message = _(
+        "This filter picks entries by the rating of %(names)s, which makes even good raters seem to"
+        " agree by chance alone. The verdict is withheld until it is removed."
+    )
+    return message % {"names": listed(filtered)}
 
 
 def _agreement(data: Data) -> Agreement:

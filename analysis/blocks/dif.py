@@ -41,7 +41,7 @@ class Fairness(Block):
 
     def compute(self, sample: Sample, options: Options) -> Data:
         items, withheld = Sitting.of(sample).items, why_withheld(sample)
-        found = compare_groups(sample.first, options["by"], options["focal"], advise=not withheld)
+        found = compare_groups(sample, options["by"], options["focal"], advise=not withheld)
         return {
             "by": options["by"],
             "comparisons": found.made,

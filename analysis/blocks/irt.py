@@ -74,6 +74,7 @@ class ItemResponseTheory(Block):
             "converged": isinstance(fit, IrtFit),
             "small_sample": len(sample.first) < NEEDS[model].steady,
             "constant": [question for question in items.questions if question not in fitted],
+            "filtered": sample.filtered_questions,
             "notes": scope_notes(sample, items),
             "withheld": why_withheld(sample),
         }
@@ -154,6 +155,7 @@ def _weak(data: Data) -> str:
     """Only questions that would still be weak with one standard error added."""
     estimated = (row for row in data["questions"] if not isinstance(row["slope_se"], Undefined))
     weak = [row["question"] for row in estimated if row["slope"] + row["slope_se"] < WEAK_SLOPE]
+    weak = [question for question in weak if question not in data["filtered"]]
     if not weak:
         return ""
     return ngettext(

@@ -100,7 +100,8 @@ class ItemAnalysis(Block):
 def item_at(sample: Sample, sitting: Sitting, place: int, judged: bool) -> Item:
     question, statistics = sitting.items.questions[place], sitting.statistics[place]
     difficulty = float(sitting.credit.difficulty[place])
-    verdict = graded_verdict(question, sitting.verdicts[place], difficulty)
+    judgement = sitting.verdicts[place] if judged else None
+    verdict = graded_verdict(question, judgement, difficulty) if judgement else None
     answered = sitting.items.answered[:, place]
     gain = alpha_gain(sitting.headline.alpha, statistics.alpha_if_deleted)
     return Item(
@@ -109,10 +110,10 @@ def item_at(sample: Sample, sitting: Sitting, place: int, judged: bool) -> Item:
         item_total=statistics.item_total,
         upper_lower=why_hidden(sample, sitting) or float(sitting.credit.index[place]),
         alpha_if_deleted=statistics.alpha_if_deleted,
-        alpha_gain=gain if judged else None,
+        alpha_gain=gain if verdict else None,
         blanks=len(answered) - int(np.count_nonzero(answered)),
-        verdict=verdict if judged else None,
-        advice=str(WORDS[verdict].advice) if judged else None,
+        verdict=verdict,
+        advice=str(WORDS[verdict].advice) if verdict else None,
         options=choices(sample, sitting, place),
     )
 

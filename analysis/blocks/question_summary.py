@@ -56,6 +56,7 @@ class QuestionSummary(Block):
         return {
             "respondents": sample.size,
             "questions": [summarise(sample, question) for question in questions],
+            "filtered": sample.filtered_questions,
             "notes": list(filter(None, [sample.attempts_note(first=False)])),
         }
 
@@ -77,7 +78,7 @@ class QuestionSummary(Block):
             (tally.share, summary.question, tally.answer)
             for summary in data["questions"]
             if summary.question.kind.has_options and not is_graded(summary.question)
-            if summary.answered >= FEWEST_FOR_A_FINDING
+            if summary.answered >= FEWEST_FOR_A_FINDING and summary.question not in data["filtered"]
             for tally in summary.tallies
             if not isinstance(tally.share, Undefined) and tally.share >= CLEAR_MAJORITY
         ]
@@ -112,4 +113,6 @@ def _bar(tally: Tally, keyed: bool) -> Bar:
     text = DASH if hidden else f"{percent(tally.share)} ({number(tally.count)})"
     if tally.is_right:
         return Bar(label, tally.share, text, "good", str(_("✓ Right answer")))
+    if tally.is_missing:
+        return Bar(label, tally.share, text, "muted", str(_("Not in means")))
     return Bar(label, tally.share, text, "muted" if keyed else "")

@@ -12,7 +12,7 @@ from analysis.blocks.options import OptionsForm, QuestionsField
 from analysis.consistency import wording
 from analysis.consistency.citing import cite_scale
 from analysis.consistency.item_verdicts import SCALE_WORDS, alpha_gain
-from analysis.consistency.sitting import why_withheld
+from analysis.consistency.sitting import filter_note, why_withheld
 from analysis.consistency.wording import coefficient
 from analysis.naming import listed
 from analysis.sample import SMALLEST_PUBLIC_GROUP, Sample
@@ -83,11 +83,14 @@ class ScaleReliability(Block):
     def compute(self, sample: Sample, options: Options) -> Data:
         questions, reverse = options["items"], options["reverse"]
         summary = moments(_complete_ratings(sample, questions, reverse))
-        left_out = len(sample.first) - summary.respondents
+        asked = [sample.first.table.asked(question, sample.questions) for question in questions]
+        left_out = int(np.any(asked, axis=0).sum()) - summary.respondents
         alpha, interval = cronbach_alpha(summary), coefficients.feldt_interval(summary)
         # Choosing people by a test score says nothing of how they rate other things.
         withheld = why_withheld(sample) if any(q.is_scored for q in questions) else None
-        suspects = [] if withheld else looking_reversed(summary)
+        judged = [] if withheld else [q for q in questions if q not in sample.filtered_questions]
+        suspects = [place for place in looking_reversed(summary) if questions[place] in judged]
+        notes = [sample.attempts_note(first=True), filter_note(sample, questions)]
         data = {
             "alpha": alpha,
             "label": None if withheld else badge(alpha),
@@ -99,10 +102,10 @@ class ScaleReliability(Block):
             "sem": standard_error(score_sd(summary), alpha),
             "respondents": summary.respondents,
             "left_out": left_out,
-            "notes": list(filter(None, [sample.attempts_note(first=True)])),
+            "notes": list(filter(None, notes)),
             "withheld": withheld,
             "looks_reversed": [questions[place] for place in suspects],
-            "items": _items(summary, questions, reverse, suspects, judged=not withheld),
+            "items": _items(summary, questions, reverse, suspects, judged),
         }
         if withheld:
             return data
@@ -148,20 +151,19 @@ def _complete_ratings(sample: Sample, questions: list[Question], reverse: list[Q
         )
         raise UnavailableError(message % {"names": listed(guessed)})
     table = sample.first.table
-    complete = np.logical_and.reduce([table.answered(question) for question in questions])
+    ratings = np.array([question.kind.numbers(question, table[question]) for question in questions])
+    complete = ~np.isnan(ratings).any(axis=0)
     people, least = int(complete.sum()), SMALLEST_PUBLIC_GROUP if sample.public else 2
     if people < least:
         message = _("This needs at least %(need)d people who answered every question in the scale.")
         raise UnavailableError(message % {"need": least})
-    ratings = np.empty((people, len(questions)), order="F")
-    for place, question in enumerate(questions):
-        values = question.kind.numbers(question, table[question])[complete]
+    ratings = ratings.compress(complete, axis=1)
+    for question, values in zip(questions, ratings, strict=True):
         if question in reverse:
             # A Number question has no stated ends, so its answers supply them.
-            span = [option.code for option in table.options(question)] or values
-            values = np.min(span) + np.max(span) - values
-        ratings[:, place] = values
-    return ratings
+            span = [option.code for option in table.points(question)] or values
+            values[:] = np.min(span) + np.max(span) - values
+    return ratings.T
 
 
 def _items(
@@ -169,15 +171,16 @@ def _items(
     questions: list[Question],
     reverse: list[Question],
     suspects: list[int],
-    *,
-    judged: bool,
+    judged: list[Question],
 ) -> list[Item]:
     alpha, items = cronbach_alpha(summary), []
     for place, (question, item) in enumerate(zip(questions, item_statistics(summary), strict=True)):
-        judgement = verdict(item.item_total, summary.respondents) if judged else None
+        judgement: Verdict | None = verdict(item.item_total, summary.respondents)
         if suspects:  # They spoil the total that the other questions would be judged against.
             judgement = Verdict.REVERSED if place in suspects else None
-        gain = alpha_gain(alpha, item.alpha_if_deleted) if judged else None
+        gain = alpha_gain(alpha, item.alpha_if_deleted)
+        if question not in judged:
+            judgement = gain = None
         items.append(
             Item(question, question in reverse, **vars(item), alpha_gain=gain, verdict=judgement)
         )

@@ -56,6 +56,7 @@ class TestResults(Block):
                 for place, question in enumerate(scores.questions)
             ],
             "notes": notes,
+            "is_chosen_by_score": sample.filter.is_on_score,
         }
 
     def present(self, data: Data) -> dict[str, Any]:
@@ -71,7 +72,8 @@ class TestResults(Block):
         }
 
     def findings(self, data: Data) -> list[Finding]:
-        return [Finding(_sentence(data))]
+        """That those who were chosen for passing have passed is no finding."""
+        return [] if data["is_chosen_by_score"] else [Finding(_sentence(data))]
 
 
 def _share(data: Data, name: str) -> str:

@@ -1,5 +1,6 @@
 """One sitting of a graded test, with the figures that its blocks share."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,7 +17,7 @@ from analysis.stats.moments import Moments, moments
 from analysis.stats.reliability import Reliability, reliability
 from analysis.stats.score_groups import ScoreGroups, UpperLower, score_groups, upper_lower
 from grading.scoring import Items
-from surveys.models import Treatment
+from surveys.models import Question, Treatment
 from surveys.table.storage import Floats, Mask
 
 
@@ -25,11 +26,13 @@ class Sitting:
     """Each person's first attempt at the questions that carry points and are fully marked."""
 
     items: Items
+    filtered: Collection[Question] = ()
 
     @classmethod
     def of(cls, sample: Sample) -> "Sitting":
         """Kept on the sample, so that the blocks of one page read the scores once."""
-        sitting: Sitting = vars(sample).setdefault("sitting", cls(_enough_items(sample)))
+        fresh = cls(_enough_items(sample), sample.filtered_questions)
+        sitting: Sitting = vars(sample).setdefault("sitting", fresh)
         return sitting
 
     @cached_property
@@ -63,10 +66,13 @@ class Sitting:
         return upper_lower(self.items.points, self.items.maxima, self.groups)
 
     @cached_property
-    def verdicts(self) -> list[Verdict]:
+    def verdicts(self) -> list[Verdict | None]:
+        figures = zip(self.items.questions, self.statistics, self.credit.difficulty, strict=True)
         return [
-            verdict(item.item_total, self.summary.respondents, difficulty)
-            for item, difficulty in zip(self.statistics, self.credit.difficulty, strict=True)
+            None
+            if question in self.filtered
+            else verdict(item.item_total, self.summary.respondents, difficulty)
+            for question, item, difficulty in figures
         ]
 
     @cached_property
@@ -103,7 +109,7 @@ def _enough_items(sample: Sample) -> Items:
 
 def scope_notes(sample: Sample, items: Items) -> list[str]:
     """Which attempts and questions the figures rest on, where that is not simply all of them."""
-    notes = [sample.attempts_note(first=True)]
+    notes = [sample.attempts_note(first=True), filter_note(sample, items.questions)]
     if items.unmarked:
         message = ngettext(
             "%(names)s is left out until all its answers are marked.",
@@ -112,6 +118,17 @@ def scope_notes(sample: Sample, items: Items) -> list[str]:
         )
         notes.append(message % {"names": listed(items.unmarked)})
     return [note for note in notes if note]
+
+
+def filter_note(sample: Sample, judged: Collection[object]) -> str:
+    if not (filtered := [question for question in sample.filtered_questions if question in judged]):
+        return ""
+    message = ngettext(
+        "People were chosen by their answer to %(names)s, so it gets no verdict.",
+        "People were chosen by their answers to %(names)s, so those get no verdict.",
+        len(filtered),
+    )
+    return message % {"names": listed(filtered)}
 
 
 def alpha_notes(sample: Sample, items: Items) -> list[str]:

@@ -10,8 +10,10 @@ from analysis.stats.items import TOO_FEW_TO_JUDGE
 from analysis.stats.reliability import BADGES, badge
 from analysis.stats.undefined import Figure, Undefined
 
+# Below this, more of the variance of the totals is error than is not.
+MOSTLY_NOISE = 0.5
 # Those of the badges, and of the reading for a test that is meant to separate people.
-THRESHOLDS = (0, 0.3, 0.5, BADGES["Acceptable"], BADGES["Good"], BADGES["Excellent"])
+THRESHOLDS = (0, 0.3, MOSTLY_NOISE, BADGES["Acceptable"], BADGES["Good"], BADGES["Excellent"])
 
 BADGE_LOOKS = {
     "Questionable": (gettext_lazy("Questionable"), "bad"),
@@ -47,6 +49,11 @@ def meaning(alpha: Figure) -> str:
             "Alpha is below zero: people who score well on some questions tend to score badly on"
             " others, so the total is not a consistent measure. A wrong key, a reversed question"
             " or a very small group is the usual cause."
+        )
+    if alpha < MOSTLY_NOISE:
+        return _(
+            "The differences between totals are mostly noise: similar questions would put these"
+            " people in a very different order. Do not rank or compare people by them."
         )
     return str(MEANINGS[badge(alpha) or ""])
 

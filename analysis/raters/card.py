@@ -16,7 +16,7 @@ from surveys.direction import isolated
 MOST_CATEGORIES_DRAWN = 25
 
 
-def card(found: Agreement) -> dict[str, Any]:
+def card(found: Agreement, *, judged: bool = True) -> dict[str, Any]:
     main, others = coefficients.grouped(found)
     lead = coefficients.Coefficient(found.lead.key, found.lead.value, None, found.lead.interval)
     context = {
@@ -24,13 +24,17 @@ def card(found: Agreement) -> dict[str, Any]:
         "lead": lead,
         "summary": sentences.summary(found),
         "why": sentences.why_it_leads(found),
-        "cautions": sentences.cautions(found),
-        "harshness": sentences.harshness(found),
-        "citation": sentences.citation(found),
         "coefficients": main,
         "other_coefficients": others,
-        "leaning_chart": _leanings(found),
         **_picture(found),
+    }
+    if not judged:
+        return context | {"is_withheld": True}
+    context |= {
+        "cautions": sentences.cautions(found),
+        "harshness": sentences.harshness(found),
+        "leaning_chart": _leanings(found),
+        "citation": sentences.citation(found),
     }
     if not isinstance(lead.value, Undefined):
         scale = coefficients.benchmark(lead.key)

@@ -91,6 +91,17 @@ def panel_of(sample: Sample, raters: Sequence[Rater], level: Level | None = None
     )
 
 
+def missing_ratings(sample: Sample, raters: Sequence[Question]) -> int:
+    """How many ratings are such as "Not applicable", and so count as none."""
+    table = sample.counted.table
+    return sum(
+        int(np.count_nonzero(rater.kind.chose(table[rater], option.id)))
+        for rater in raters
+        for option in rater.all_options
+        if option.missing
+    )
+
+
 def _points(sample: Sample, question: Question, round: int) -> Floats:
     cohort = sample.counted
     rows, credits = marked_rows(cohort.table, cohort.marks, question, round)
@@ -102,7 +113,7 @@ def _points(sample: Sample, question: Question, round: int) -> Floats:
 def _numbers(question: Question, table: AnswerTable) -> Floats:
     if not question.kind.has_options:
         return question.kind.numbers(question, table[question])
-    options = table.options(question)
+    options = table.points(question)
     if (values := _as_numbers([option.label for option in options])) is None:
         raise UnavailableError(
             _("%(name)s is in words and another rater in numbers, so they cannot be compared.")
@@ -166,7 +177,7 @@ def shared_categories(questions: Sequence[Question], lists: Sequence[list[Option
 
 
 def _of_options(questions: Sequence[Question], table: AnswerTable, level: Level | None) -> Panel:
-    shared = shared_categories(questions, [table.options(question) for question in questions])
+    shared = shared_categories(questions, [table.points(question) for question in questions])
     values = _as_numbers(shared.labels)
     if not values and sum(map(len, shared.places)) == len(shared.labels):
         raise UnavailableError(

@@ -1,10 +1,10 @@
 """The answers to one question, summed up in the way that suits its type."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
@@ -28,10 +28,12 @@ class Tally:
     # Of those who answered; on a graded question, where a blank is wrong, of everybody.
     share: Figure
     is_right: bool = False
+    is_missing: bool = False
 
 
 @dataclass(frozen=True)
 class Numbers:
+    count: int
     mean: float
     median: float
     sd: Figure
@@ -45,6 +47,7 @@ class Summary:
     question: Question
     answered: int
     blank: int
+    not_asked: int
     correct: Figure | None = None
     tallies: list[Tally] = field(default_factory=list)
     numbers: Numbers | None = None
@@ -57,28 +60,23 @@ class Summary:
 def summarise(sample: Sample, question: Question) -> Summary:
     kind, table = question.kind, sample.counted.table
     answered = int(np.count_nonzero(table.answered(question)))
-    blank = sample.size - answered
+    asked = int(np.count_nonzero(table.asked(question, sample.questions)))
+    summary = partial(Summary, question, answered, asked - answered, sample.size - asked)
     if sample.hides(answered):
-        return Summary(question, answered, blank, withheld=withheld().reason)
+        return summary(withheld=withheld().reason)
     correct = None
     if sample.survey.is_graded and question.is_scored:
         scores = sample.counted.scores
         correct = share_correct(sample, scores, scores.questions.index(question))
     if not answered:
-        return Summary(question, answered, blank, correct)
+        return summary(correct)
     if sample.public and kind.is_free_text:
         reason = _("Written answers are not shown on a shared link.")
-        return Summary(question, answered, blank, correct, withheld=reason)
+        return summary(correct, withheld=reason)
     base = answered if correct is None else sample.size
-    if kind.has_options:
-        tallies = _options(sample, question, base)
-    else:
-        is_typed = kind.is_free_text and not kind.storage.is_prose
-        tallies = _most_common(table[question], base) if is_typed else []
+    tallies = (_options if kind.has_options else _most_common)(sample, question, base)
     numbers = _numbers(sample, question) if kind.is_numeric else None
-    return Summary(
-        question, answered, blank, correct, tallies, numbers, _passages(sample, question)
-    )
+    return summary(correct, tallies, numbers, _passages(sample, question))
 
 
 def _options(sample: Sample, question: Question, base: int) -> list[Tally]:
@@ -86,36 +84,53 @@ def _options(sample: Sample, question: Question, base: int) -> list[Tally]:
     options = table.options(question)
     counts = [int(np.count_nonzero(question.kind.chose(table[question], o.id))) for o in options]
     hidden = hidden_groups(sample, counts) if marks_out_people(question) else set()
-    is_keyed = sample.survey.is_graded and question.treatment == Treatment.KEYED
-    right = (question.key or {}).get("options", []) if is_keyed else []
+    right = question.right_options if _is_keyed(sample, question) else []
     return [
         Tally(
             plain_text(option.label),
             withheld() if place in hidden else count,
             withheld() if place in hidden else count / base,
             option.id in right,
+            option.missing,
         )
         for place, (option, count) in enumerate(zip(options, counts, strict=True))
     ]
 
 
-def _most_common(texts: pa.Array, base: int) -> list[Tally]:
-    counted = pa.Table.from_struct_array(pc.value_counts(texts.drop_null()))
-    order = [("counts", "descending"), ("values", "ascending")]
-    top = counted.take(pc.select_k_unstable(counted, MOST_WRITTEN, order)).to_pylist()
-    return [Tally(row["values"], row["counts"], row["counts"] / base) for row in top]
+def _most_common(sample: Sample, question: Question, base: int) -> list[Tally]:
+    """A spelling is right if the key accepts it, or all who typed it were given full marks."""
+    cohort = sample.counted
+    if not (spellings := question.kind.spellings(question, cohort.table[question])):
+        return []
+    texts, counts = spellings.texts[:MOST_WRITTEN], spellings.counts()[:MOST_WRITTEN]
+    right = np.zeros(len(texts), bool)
+    if _is_keyed(sample, question):
+        correct = cohort.scores.correct[:, cohort.scores.questions.index(question)]
+        right |= np.equal(spellings.counts(correct)[:MOST_WRITTEN], counts)
+        right |= question.kind.credit(pa.array(texts), question.key or {}) == 1
+    return [
+        Tally(text, count, count / base, is_right)
+        for text, count, is_right in zip(texts, counts, right.tolist(), strict=True)
+    ]
 
 
-def _numbers(sample: Sample, question: Question) -> Numbers:
+def _is_keyed(sample: Sample, question: Question) -> bool:
+    return sample.survey.is_graded and question.is_scored and question.treatment == Treatment.KEYED
+
+
+def _numbers(sample: Sample, question: Question) -> Numbers | None:
+    """None if everybody chose a missing option."""
     values = question.kind.numbers(question, sample.counted.table[question])
     values = values[~np.isnan(values)]
+    if not len(values):
+        return None
     sd = float(values.std(ddof=1)) if len(values) > 1 else Undefined(_("One value has no spread."))
     mean, median = float(values.mean()), float(np.median(values))
     if sample.public:
-        return Numbers(mean, median, sd, withheld(), withheld(), None)
+        return Numbers(len(values), mean, median, sd, withheld(), withheld(), None)
     low, high = float(values.min()), float(values.max())
     bins = None if question.kind.has_options else bin_values(values, low, high, outwards=True)
-    return Numbers(mean, median, sd, low, high, bins)
+    return Numbers(len(values), mean, median, sd, low, high, bins)
 
 
 def _passages(sample: Sample, question: Question) -> list[str]:

@@ -46,7 +46,10 @@ def _frequencies(dataset: Dataset) -> Sheet:
             code = None if question.kind.takes_several else coding.codes[option.code]
             share = count / answered if answered else None
             rows.append([question.name, option.label, code, count, share, question.text])
-        rows.append([question.name, _("(no answer)"), None, len(table) - answered, None, None])
+        asked = np.count_nonzero(table.asked(question, dataset.sample.questions))
+        rows.append([question.name, _("(no answer)"), None, asked - answered, None, None])
+        if asked < len(table):
+            rows.append([question.name, _("(not asked)"), None, len(table) - asked, None, None])
     share_heading = _("Share of those who answered")
     headings = [_("Question"), _("Option"), _("Code"), _("Count"), share_heading, _("Text")]
     formats = {share_heading: PERCENT}

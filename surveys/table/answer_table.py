@@ -1,11 +1,13 @@
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from surveys.conditions import source_of
 from surveys.models import Option, Question
 from surveys.table.encoding import PROSE_PREFIX
 from surveys.table.storage import Column, Mask
@@ -35,6 +37,17 @@ class AnswerTable:
     def answered(self, question: Question) -> Mask:
         return question.kind.storage.answered(self[question])
 
+    def asked(self, question: Question, questions: Sequence[Question]) -> Mask:
+        """Who was shown this one of the survey's `questions`. Only they can have left it blank."""
+        if not (source := source_of(question, questions)):
+            return np.ones(len(self), bool)
+        met = [source.kind.chose(self[source], id) for id in (question.show_if or {})["options"]]
+        # Somebody may have answered it before the condition was set.
+        return np.asarray(np.any([self.answered(question), *met], axis=0))
+
+    def blank(self, question: Question, questions: Sequence[Question]) -> Mask:
+        return self.asked(question, questions) & ~self.answered(question)
+
     def options(self, question: Question) -> list[Option]:
         """The options to report on: all that are offered, and retired ones that were chosen."""
         return [
@@ -42,6 +55,10 @@ class AnswerTable:
             for option in question.all_options
             if not option.retired or question.kind.chose(self[question], option.id).any()
         ]
+
+    def points(self, question: Question) -> list[Option]:
+        """Those of its `options` that have a place on a scale."""
+        return [option for option in self.options(question) if not option.missing]
 
     def prose(self, column: str) -> pa.Array:
         """A long text's `column`, or a choice question's `other_column`; null for a blank."""

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from surveys import answers
 from surveys.answers import field_names
+from surveys.conditions import source_of
 from surveys.models import Question, Section, Survey
 from surveys.taking.aliases import as_ids
 from surveys.taking.entries import Values
@@ -78,16 +79,11 @@ class Paper:
         return min(max(page, 1), len(self.pages))
 
     def _conditions(self) -> dict[str, Condition]:
-        """A condition must rest on an earlier question, and never hides one that earns points."""
-        earlier: dict[int, Question] = {}
-        conditions = {}
-        for question in self.questions:
-            rule = question.show_if
-            if rule and rule["question"] in earlier and not (self.is_graded and question.is_scored):
-                options = frozenset(map(str, rule["options"]))
-                conditions[question.column] = Condition(earlier[rule["question"]], options)
-            earlier[question.pk] = question
-        return conditions
+        return {
+            question.column: Condition(source, frozenset(map(str, question.show_if["options"])))
+            for question in self.questions
+            if question.show_if and (source := source_of(question, self.questions))
+        }
 
 
 def check_values(questions: Iterable[Question], values: Values) -> answers.Checked:

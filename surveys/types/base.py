@@ -12,6 +12,7 @@ from surveys.models import Question
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Column, Floats, Mask, Storage
 from surveys.types.inputs import Input
+from surveys.types.spellings import Spellings
 
 Answer = Any  # As it stands in a response's JSON; never a blank.
 Key = dict[str, Any]
@@ -96,6 +97,10 @@ class QuestionType(ABC):
     def numbers(self, question: Question, column: Column) -> Floats:
         """The answers as numbers, NaN if blank or missing, for a type that `is_numeric`."""
         raise NotImplementedError
+
+    def spellings(self, question: Question, column: Column) -> Spellings | None:
+        """For a type whose typed answers are short enough to count."""
+        return None
 
     def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
         """Whose answer holds these words, in any case."""

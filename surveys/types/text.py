@@ -12,12 +12,13 @@ from surveys.table.storage import TEXT, Column, Floats, Mask
 from surveys.types import question_types
 from surveys.types.base import Key, QuestionType, Variable
 from surveys.types.inputs import Input
+from surveys.types.spellings import Spellings
 from surveys.wording import clean_text, contains, folded, tidied
 
 
 def as_compared(key: Key, text: str) -> str:
     """Two spellings are the same to this key if this makes them equal."""
-    return tidied(text) if key["match_case"] else folded(text)
+    return tidied(text) if key.get("match_case") else folded(text)
 
 
 class TextType(QuestionType):
@@ -30,6 +31,11 @@ class TextType(QuestionType):
 
     def texts(self, question: Question, table: AnswerTable) -> Column:
         return table.prose(question.column) if self.storage.is_prose else table[question]
+
+    def spellings(self, question: Question, column: Column) -> Spellings | None:
+        if self.storage.is_prose:
+            return None
+        return Spellings.of(column, partial(as_compared, question.key or {}))
 
     def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
         return contains(self.texts(question, table), words)
