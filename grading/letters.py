@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from surveys import keys
@@ -49,10 +48,10 @@ def parse_bands(text: str) -> list[dict[str, str]]:
     return [{"letter": starts[start], "from": plain(start)} for start in sorted(starts)[::-1]]
 
 
-@transaction.atomic
 def set_bands(survey: Survey, bands: list[dict[str, str]], user: User) -> None:
-    if bands != survey.letter_bands:
-        survey.letter_bands = bands
-        survey.save(update_fields=["letter_bands"])
-        listed = ", ".join(as_text(bands_of(survey)).splitlines()) or _("none")
-        keys.note(survey, user, _("Letter grades: %(bands)s") % {"bands": listed})
+    with survey.editing(user):
+        if bands != survey.letter_bands:
+            survey.letter_bands = bands
+            survey.save()
+            listed = ", ".join(as_text(bands_of(survey)).splitlines()) or _("none")
+            keys.note(survey, user, _("Letter grades: %(bands)s") % {"bands": listed})

@@ -35,8 +35,8 @@ def _install(name: str) -> Survey:
     design = tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
     drafts = design.pop("questions")
     survey = Survey.objects.create(**design, status=Survey.Status.OPEN, is_synthetic=True)
-    asked = [_add_question(survey, draft) for draft in drafts]
-    survey.score_changes.all().delete()
+    with survey.editing(None, copying=True):
+        asked = [_add_question(survey, draft) for draft in drafts]
 
     rows = list(csv.DictReader((FOLDER / f"{name}.csv").read_text("utf-8").splitlines()))
     columns: dict[str, list[Any]] = {}

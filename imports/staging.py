@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from surveys import batches
-from surveys.bin import purge
+from surveys.bin import purge, restore
 from surveys.models import Batch, Survey
 
 Hidden = dict[str, int]
@@ -44,8 +44,7 @@ class Stage:
         if batch:
             batches.publish(batch)
         if "survey" in self.hidden:
-            survey.binned_at = None
-            survey.save(update_fields=["binned_at"])
+            restore(survey)
         self.published(survey)
 
     @contextmanager

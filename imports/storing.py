@@ -31,7 +31,8 @@ def store(
             stage.new_survey(survey, user)
             for position, question in enumerate(converted.questions, 1):
                 question.survey, question.position = survey, position
-            Question.objects.bulk_create(converted.questions)
+            with survey.editing(user, copying=True):
+                Question.objects.bulk_create(converted.questions)
         rows = _rows(review)
         batch = stage.reserve(survey, len(rows), review.digest, review.file_name)
         progress(0.2, _("Storing the responses"))
@@ -79,7 +80,7 @@ def _store_marks(review: Review, batch: Batch) -> None:
 
 def _update_survey(review: Review, user: User | None, count: int) -> None:
     survey = review.survey
-    survey.advance("revision")  # Locks the survey, so that two uploads of one file take turns.
+    survey.lock()  # So that two uploads of one file take turns.
     if not review.plan.choices.again and (repeat := earlier_import(survey, review.digest)):
         raise UnreadableError(repeat, "again")
     stored = survey.questions.in_bulk()

@@ -52,7 +52,7 @@ def publish(batch: Batch) -> None:
 def discard(batch: Batch) -> None:
     """Remove a hidden batch and whatever it had stored."""
     for span in range(span_of(batch.first), span_of(batch.last) + 1):
-        with transaction.atomic():
+        with transaction.atomic(), Response.writing():
             batch.survey.snapshots.filter(span=span).delete()
             rows = batch.survey.responses.filter(number__range=numbers_in(span))
             rows.filter(number__range=(batch.first, batch.last)).only("pk").delete()

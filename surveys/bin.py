@@ -1,5 +1,7 @@
 """A deleted survey waits in the bin, whole, until it is restored or purged."""
 
+from contextlib import suppress
+
 from django.db import models
 from django.utils import timezone
 
@@ -12,20 +14,25 @@ BATCH = 1000
 
 
 def move_to_bin(survey: Survey) -> None:
-    survey.binned_at = timezone.now()
-    survey.save(update_fields=["binned_at"])
+    with survey.editing(None):
+        survey.binned_at = survey.binned_at or timezone.now()
+        survey.save()
 
 
 def restore(survey: Survey) -> bool:
     """False if it is too late: a purge has begun."""
-    restored = Survey.objects.filter(pk=survey.pk, is_purging=False).update(binned_at=None)
-    survey.advance("revision")
-    return bool(restored)
+    with suppress(Survey.DoesNotExist), survey.editing(None):
+        if not survey.is_purging:
+            survey.binned_at = None
+            survey.save()
+    return survey.binned_at is None
 
 
 def purge(survey: Survey, progress: Progress = no_progress) -> None:
     """Delete a binned survey for good. If this is interrupted, calling it again finishes it."""
-    if not Survey.objects.filter(pk=survey.pk, binned_at__isnull=False).update(is_purging=True):
+    # Nobody is shown a binned survey, so the managers that guard its rows are passed by.
+    binned = Survey._base_manager.filter(pk=survey.pk, binned_at__isnull=False)
+    if not binned.update(is_purging=True):
         return
     links = [link for link in Survey._meta.related_objects if link.on_delete is models.CASCADE]
     # Responses go first, being most of the work, and the roster that they hold on to goes last.
@@ -37,5 +44,5 @@ def purge(survey: Survey, progress: Progress = no_progress) -> None:
             link.field.model._base_manager.filter(pk__in=batch).only("pk").delete()
             deleted += len(batch)
             progress(min(deleted / max(survey.issued, 1), 1))
-    survey.delete()
+    binned.delete()
     forget_unused_images()

@@ -38,5 +38,4 @@ def hand_over(old: Question, new: Question) -> None:
     """Make the conditions that rest on `old` rest on the question that takes its place."""
     for dependent in old.survey.questions.filter(show_if__question=old.pk):
         dependent.show_if = (dependent.show_if or {}) | {"question": new.pk}
-        dependent.version += 1
-        dependent.save(update_fields=["show_if", "version"])
+        dependent.save()

@@ -1,14 +1,12 @@
 """A survey as its author arranges it: sections, questions and grids, in order."""
 
-from copy import copy
 from dataclasses import dataclass, field
 from operator import attrgetter
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils.translation import gettext as _
 
-from surveys import keys, questions
+from surveys import questions
 from surveys.models import Question, ScoreChange, Section, Survey
 
 Row = Question | Section
@@ -41,7 +39,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Stored:
-    """An item's rows, and any change of scores that waits for its preview."""
+    """An item's rows, and the proposal that holds them if they wait for a preview."""
 
     rows: list[Row]
     proposal: ScoreChange | None = None
@@ -54,11 +52,13 @@ def key_of(row: Row) -> str:
 class Outline:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
-        stored = list(survey.questions(manager="with_removed").all())
+        stored = list(
+            survey.questions(manager="with_removed").exclude(removed=True, superseded=True)
+        )
         # Removed questions too: they keep their places.
         self.rows: list[Row] = sorted([*survey.sections.all(), *stored], key=attrgetter("position"))
         self.questions = [question for question in stored if not question.removed]
-        self.deleted = [q for q in stored if q.removed and not q.superseded]
+        self.deleted = [q for q in stored if q.removed]
         self.items: list[Item] = []
         for row in self.rows:
             if isinstance(row, Section):
@@ -79,13 +79,11 @@ class Outline:
         return self.items[place - 1] if place else None
 
 
-@transaction.atomic
 def place(survey: Survey, rows: list[Row], after: str) -> None:
-    """Put `rows`, in this order, after the item that holds the key `after`.
+    """Put `rows`, in this order, after the item that holds the key `after`. Part of an edit.
 
     An empty key stands for the top, and one that is no longer there for the end.
     """
-    survey.advance("revision")
     outline = Outline(survey)
     moving = {key_of(row): order for order, row in enumerate(rows)}
     moved = [row for row in outline.rows if key_of(row) in moving]
@@ -100,26 +98,20 @@ def place(survey: Survey, rows: list[Row], after: str) -> None:
     _renumber([*staying[:at], *moved, *staying[at:]])
 
 
-@transaction.atomic
 def duplicated(survey: Survey, item: Item, user: User) -> Stored:
     """Put a copy right after `item`."""
     rows: list[Row] = []
-    scorings = {}
-    if item.section:
-        rows.append(section := copy(item.section))
-        section.pk = None
-        section.save(force_insert=True)
-    for question in item.questions:
-        fields = questions.as_fields(question)
-        if question.grid:  # Under the same heading, the copy would merge with the original.
-            fields["grid"] = _("%(heading)s (copy)") % {"heading": question.grid[:450]}
-        scoring = {name: fields.pop(name) for name in ("key", "treatment")}
-        rows.append(twin := questions.add(survey, user, **fields).question)
-        scorings[twin] = scoring
-    # As one change, so that a grid's rows share one preview.
-    change = keys.change(survey, user, scorings)
-    place(survey, rows, after=item.key)
-    return Stored(rows, change if change and not change.applied_at else None)
+    with survey.editing(user) as edit:
+        if item.section:
+            rows.append(section := Section(**item.section.field_values()))
+            section.save()
+        for question in item.questions:
+            fields = questions.as_fields(question)
+            if question.grid:  # Under the same heading, the copy would merge with the original.
+                fields["grid"] = _("%(heading)s (copy)") % {"heading": question.grid[:450]}
+            rows.append(questions.add(survey, user, **fields).question)
+        place(survey, rows, after=item.key)
+    return Stored(rows, edit.proposal)
 
 
 def _continues_grid(item: Item, question: Question) -> bool:

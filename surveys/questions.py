@@ -1,7 +1,7 @@
 """Adding and editing questions, for the builder, imports and the API alike.
 
 Each takes the model's own fields, plus `options` (see `surveys.options.revised`), and raises
-`ValidationError` keyed by field. Scoring fields go on to `surveys.keys`.
+`ValidationError` keyed by field.
 """
 
 from collections.abc import Iterable
@@ -11,47 +11,38 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from surveys import conditions, keys, options
 from surveys.answers import field_names
+from surveys.design import assign
 from surveys.missing import with_usual_missing
 from surveys.models import Question, Response, ScoreChange, Survey, Treatment
+from surveys.models.guards import EditConflictError
 from surveys.table.loading import load_table
 from surveys.types import question_types
 from surveys.wording import clean_text
 
-MOST_QUESTIONS = 2000
 SCORING_FIELDS = ("key", "points", "penalty", "treatment")
 TEXT_LIMITS = {"name": 255, "text": 20_000, "explanation": 20_000, "grid": 500}
 
 
 @dataclass(frozen=True)
 class Saved:
-    """`proposal` is a change of scores that waits for its preview to be confirmed."""
+    """`proposal` is set if the edit has not been made, and waits for its preview."""
 
     question: Question
     proposal: ScoreChange | None = None
 
 
-class EditConflictError(Exception):
-    """Somebody else saved the question after this editor loaded it."""
-
-
-@transaction.atomic
 def add(survey: Survey, user: User | None, *, confirmed: bool = False, **fields: Any) -> Saved:
-    survey.advance("revision")
-    names = set(survey.questions.values_list("name", flat=True))
-    if len(names) >= MOST_QUESTIONS:
-        raise ValidationError(_("A survey can have at most 2,000 questions."))
-    question = Question(survey=survey, position=next_position(survey))
-    question.name = next(f"Q{n}" for n in count(len(names) + 1) if f"Q{n}" not in names)
-    return _save(question, user, confirmed, fields)
+    with survey.editing(user, confirmed=confirmed) as whole:
+        question = Question(survey=survey, position=next_position(survey), name=_next_name(survey))
+        _save(question, fields)
+    return Saved(question, whole.proposal)
 
 
-@transaction.atomic
 def edit(
     question: Question,
     user: User | None,
@@ -60,16 +51,19 @@ def edit(
     confirmed: bool = False,
     **fields: Any,
 ) -> Saved:
-    question.survey.advance("revision")
-    question.refresh_from_db()
-    if version not in (None, question.version):
-        raise EditConflictError
-    question.version += 1
-    new_kind = question_types.get(fields.get("type", question.type), question.kind)
-    reads_alike = new_kind.has_options and new_kind.storage is question.kind.storage
-    if new_kind is not question.kind and not reads_alike:
-        return _replace(question, user, fields)
-    return _save(question, user, confirmed, fields)
+    """Raises `EditConflictError` if it has been edited since the `version` that its editor saw."""
+    with question.survey.editing(user, confirmed=confirmed) as whole:
+        question.refresh_from_db()
+        question.survey = whole.survey
+        if version not in (None, question.version):
+            raise EditConflictError
+        new_kind = question_types.get(fields.get("type", question.type), question.kind)
+        reads_alike = new_kind.has_options and new_kind.storage is question.kind.storage
+        if new_kind is question.kind or reads_alike:
+            _save(question, fields)
+        else:
+            question = _replace(question, fields)
+    return Saved(question, whole.proposal)
 
 
 def remove(question: Question, user: User | None, *, confirmed: bool = False) -> Saved:
@@ -86,24 +80,25 @@ def set_removed(
     confirmed: bool = False,
 ) -> ScoreChange | None:
     """Their answers are kept, and come back with them. Returns a change that needs its preview."""
-    wanted = {question: {"removed": removed} for question in questions}
-    return _waiting(keys.change(survey, user, wanted, confirmed=confirmed))
+    with survey.editing(user, confirmed=confirmed) as whole:
+        keys.change(survey, user, {question: {"removed": removed} for question in questions})
+    return whole.proposal
 
 
-@transaction.atomic
 def confirm_order(question: Question, user: User | None) -> None:
     """Accept its options' order, for every question whose guessed options are the same ones.
 
     Codes that merely counted along the guess count along the confirmed order instead.
     """
     labels = [option.label for option in question.options]
-    for guessed in question.survey.questions.filter(order_is_guessed=True):
-        codes = {option.label: option.code for option in guessed.options}
-        if codes.keys() == set(labels):
-            counted = all(o.code == o.id and not o.label.isdecimal() for o in guessed.options)
-            ordered = sorted(codes.values()) if counted else [codes[label] for label in labels]
-            drafts = [{"label": a, "code": b} for a, b in zip(labels, ordered, strict=True)]
-            edit(guessed, user, options=drafts, order_is_guessed=False)
+    with question.survey.editing(user):
+        for guessed in question.survey.questions.filter(order_is_guessed=True):
+            codes = {option.label: option.code for option in guessed.options}
+            if codes.keys() == set(labels):
+                counted = all(o.code == o.id and not o.label.isdecimal() for o in guessed.options)
+                ordered = sorted(codes.values()) if counted else [codes[label] for label in labels]
+                drafts = [{"label": a, "code": b} for a, b in zip(labels, ordered, strict=True)]
+                edit(guessed, user, options=drafts, order_is_guessed=False)
 
 
 def as_fields(question: Question) -> dict[str, Any]:
@@ -118,7 +113,14 @@ def next_position(survey: Survey) -> int:
     return max(int(row.aggregate(last=Max("position"))["last"] or 0) for row in rows) + 1
 
 
-def _save(question: Question, user: User | None, confirmed: bool, fields: dict[str, Any]) -> Saved:
+def _next_name(survey: Survey) -> str:
+    """Not that of a question that waits to be added, either."""
+    rows = Question.with_removed.filter(survey=survey)
+    taken = set(rows.exclude(removed=True, superseded=False).values_list("name", flat=True))
+    return next(f"Q{n}" for n in count(survey.questions.count() + 1) if f"Q{n}" not in taken)
+
+
+def _save(question: Question, fields: dict[str, Any]) -> None:
     scoring = {name: fields.pop(name) for name in SCORING_FIELDS if name in fields}
     drafts = fields.pop("options", None)
     if fields.get("show_if") not in (None, question.show_if):
@@ -134,13 +136,8 @@ def _save(question: Question, user: User | None, confirmed: bool, fields: dict[s
     if question.show_if and (scoring["key"] is not None or is_credited):
         message = _("Everybody must see a graded question, so it cannot have a condition.")
         raise ValidationError({"show_if": message})
-    if question.pk is None:
-        keys.weigh_new(question, scoring)
-    question.save()
     scoring["key"] = _without_retired_options(question, scoring["key"])
-    change = keys.change(question.survey, user, {question: scoring}, confirmed=confirmed)
-    question.refresh_from_db(fields=["version"])
-    return Saved(question, _waiting(change))
+    assign(question, keys.cleaned(question, scoring)).save()
 
 
 def _check(question: Question, drafts: list[options.Draft] | None, key: Any) -> None:
@@ -182,24 +179,22 @@ def _without_retired_options(question: Question, key: Any) -> Any:
     return key | {"options": right} if right else None
 
 
-def _replace(question: Question, user: User | None, fields: dict[str, Any]) -> Saved:
+def _replace(question: Question, fields: dict[str, Any]) -> Question:
     """A type that reads answers differently gets a new id, so that none is ever misread."""
     if _has_answers(question):
         message = _("People have answered this question. Add a new one of the other type instead.")
         raise ValidationError({"type": message})
-    if remove(question, user).proposal:
-        message = _("This question counts in people’s scores. Remove its key first.")
-        raise ValidationError({"type": message})
+    question.removed = question.superseded = True
+    question.save()
     carried = ["name", "text", "position", "required", "explanation", "topics", "points"]
     kept = {name: getattr(question, name) for name in carried}
     successor = Question(survey=question.survey, stored_options=question.stored_options)
     if not question_types[fields["type"]].has_options:
         successor.stored_options = []
     successor.show_if = question.show_if
-    Question.with_removed.filter(pk=question.pk).update(superseded=True)
-    saved = _save(successor, user, False, kept | fields)
+    _save(successor, kept | fields)
     conditions.hand_over(question, successor)
-    return saved
+    return successor
 
 
 def _has_answers(question: Question) -> bool:
@@ -208,7 +203,3 @@ def _has_answers(question: Question) -> bool:
     if not Response.objects.filter(survey=question.survey).exists():
         return False
     return bool(load_table(question.survey).answered(question).any())
-
-
-def _waiting(change: ScoreChange | None) -> ScoreChange | None:
-    return change if change and not change.applied_at else None

@@ -1,6 +1,7 @@
 """Every write to a single response. See `surveys.table.loading` for the rules that they keep."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from itertools import groupby
 
@@ -40,15 +41,16 @@ def submit(
         participant = None
         local = submitted_at.astimezone(survey.zone)
         submitted_at = local.replace(hour=0, minute=0, second=0, microsecond=0)
-    return Response.objects.create(
-        survey=survey,
-        number=survey.advance("issued", if_current=if_current),
-        answers=answers,
-        receipt=receipt,
-        participant=participant,
-        submitted_at=submitted_at,
-        shuffle_seed=shuffle_seed,
-    )
+    with Response.writing():
+        return Response.objects.create(
+            survey=survey,
+            number=survey.advance("issued", if_current=if_current),
+            answers=answers,
+            receipt=receipt,
+            participant=participant,
+            submitted_at=submitted_at,
+            shuffle_seed=shuffle_seed,
+        )
 
 
 def submit_once(survey: Survey, answers: Mapping[str, Answer], receipt: str) -> Response:
@@ -80,7 +82,6 @@ def edit(
     becomes a blank. `grading.marks.edit_answers` calls this, and sees to the marks.
     """
     hold(response)
-    _invalidate(response.survey, [response.number])
     response.refresh_from_db(fields=["answers"])
     changed = []
     for question in questions:
@@ -90,7 +91,8 @@ def edit(
             kept = {name: value for name, value in response.answers.items() if name not in columns}
             response.answers = kept | {name: answers[name] for name in columns if name in answers}
     if changed:
-        response.save(update_fields=["answers"])
+        with _rewriting(response.survey, [response.number]):
+            response.save(update_fields=["answers"])
         names = ", ".join(question.name for question in changed)
         keys.note(response.survey, user, _("Edited %(names)s") % {"names": names}, response)
     return changed
@@ -100,8 +102,8 @@ def edit(
 def delete(response: Response, user: User) -> None:
     """With its marks, its history and the stored files that may hold it."""
     hold(response)
-    _invalidate(response.survey, [response.number])
-    response.delete()
+    with _rewriting(response.survey, [response.number]):
+        response.delete()
     response.survey.advance("unlisted")
     keys.note(response.survey, user, _("Deleted response %(number)d") % {"number": response.number})
     forget_files(response.survey)
@@ -133,8 +135,7 @@ def set_did_not_sit(survey: Survey, numbers: Collection[int], absent: bool, user
     """Those who did not sit stay in the list of responses, but count in no figure."""
     for _span, group in groupby(sorted(numbers), span_of):
         in_span = list(group)
-        with transaction.atomic():
-            _invalidate(survey, in_span)
+        with _rewriting(survey, in_span):
             survey.responses.filter(number__in=in_span).update(did_not_sit=absent)
     if count := len(numbers):
         marked = ngettext(
@@ -149,13 +150,12 @@ def set_did_not_sit(survey: Survey, numbers: Collection[int], absent: bool, user
         keys.note(survey, user, (marked if absent else counted) % {"count": count}, only)
 
 
-@transaction.atomic
 def tie(survey: Survey, attempts: Mapping[int, Collection[int]]) -> None:
     """By participant id, the numbers of the responses that are that person's attempts."""
     if attempts:
-        _invalidate(survey, [number for numbers in attempts.values() for number in numbers])
-    for participant, numbers in attempts.items():
-        survey.responses.filter(number__in=numbers).update(participant=participant)
+        with _rewriting(survey, [number for numbers in attempts.values() for number in numbers]):
+            for participant, numbers in attempts.items():
+                survey.responses.filter(number__in=numbers).update(participant=participant)
 
 
 def forget_files(survey: Survey) -> None:
@@ -163,6 +163,10 @@ def forget_files(survey: Survey) -> None:
     erased.send(None, survey=survey)
 
 
-def _invalidate(survey: Survey, numbers: Collection[int]) -> None:
-    survey.advance("edits")
-    survey.snapshots.filter(span__in={span_of(number) for number in numbers}).delete()
+@contextmanager
+def _rewriting(survey: Survey, numbers: Collection[int]) -> Iterator[None]:
+    """Lets these stored responses be changed, and drops the snapshots that hold them."""
+    with transaction.atomic(savepoint=False), Response.writing():
+        survey.advance("edits")
+        survey.snapshots.filter(span__in={span_of(number) for number in numbers}).delete()
+        yield

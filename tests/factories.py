@@ -34,11 +34,20 @@ def add_question(survey, type="single", answer=None, **fields):
     """`answer` is the key as a question sheet writes it: "B", "A|C", "10 ± 2"."""
     if type in ("single", "multiple", "rating"):
         fields.setdefault("options", list("12345" if type == "rating" else "ABCD"))
-    question = questions.add(survey, None, confirmed=True, type=type, **fields).question
-    if answer is not None:
-        key = question.kind.parse_key(question, answer)
-        questions.edit(question, None, confirmed=True, key=key)
+    with survey.editing(None, confirmed=True):
+        question = questions.add(survey, None, type=type, **fields).question
+        if answer is not None:
+            questions.edit(question, None, key=question.kind.parse_key(question, answer))
     return question
+
+
+def change(row, **fields):
+    """Store fields of a survey, question or section as they are: no preview, check or history."""
+    survey = row if isinstance(row, Survey) else row.survey
+    with survey.editing(None, copying=True):
+        for name, value in fields.items():
+            setattr(row, name, value)
+        row.save()
 
 
 def answer(survey, *cells, **details):
@@ -69,10 +78,11 @@ def scored_survey(rows=("111", "110", "100", "000"), owner=None, **fields):
     """One-point questions from strings of 1 (right), 0 (wrong) and - (blank)."""
     survey = make_survey(owner, **fields)
     cells = {"1": "A", "0": "B", "-": ""}
-    columns = {
-        add_question(survey, answer="A").name: [cells[mark] for mark in column]
-        for column in zip(*rows, strict=True)
-    }
+    with survey.editing(None):
+        columns = {
+            add_question(survey, answer="A").name: [cells[mark] for mark in column]
+            for column in zip(*rows, strict=True)
+        }
     add_rows(survey, columns)
     return survey
 
@@ -81,15 +91,16 @@ def reference_test(name, scoring="unit", owner=None):
     """A reference test under the `unit`, `weighted` or `negative` scoring, with its groups."""
     table, design = reference.table(name), reference.facts(name)["design"]
     survey = make_survey(owner, title=name, pass_percent=design.get("pass_percent", 60))
-    for item in design["items"]:
-        add_question(
-            survey,
-            name=item,
-            options=design["options"][item],
-            answer=design["key"][item],
-            points=2 if scoring == "weighted" and item in design["two_point_items"] else 1,
-            penalty=Decimal("0.25") if scoring == "negative" else 0,
-        )
+    with survey.editing(None):
+        for item in design["items"]:
+            add_question(
+                survey,
+                name=item,
+                options=design["options"][item],
+                answer=design["key"][item],
+                points=2 if scoring == "weighted" and item in design["two_point_items"] else 1,
+                penalty=Decimal("0.25") if scoring == "negative" else 0,
+            )
     if group := design.get("group"):
         labels = sorted(set(table[group["column"]]) - {""})
         add_question(survey, name=group["column"], options=labels, points=0)

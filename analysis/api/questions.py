@@ -11,6 +11,7 @@ from analysis.api.base import CONFIRM, Conflict, StrictFields, SurveyEndpoints
 from analysis.api.key_changes import with_proposal
 from surveys import options, questions
 from surveys.models import Question
+from surveys.models.guards import EditConflictError
 from surveys.types import question_types
 from surveys.types.choices import option_named
 
@@ -94,7 +95,7 @@ class Questions(mixins.ListModelMixin, mixins.RetrieveModelMixin, SurveyEndpoint
         parameters=[CONFIRM], responses={201: QuestionSerializer, 202: QuestionSerializer}
     )
     def create(self, request: Request, survey_id: int) -> Response:
-        """Add a question at the end. If its key could move scores, that key is proposed (202)."""
+        """Add a question at the end. If it could move scores, adding it is proposed (202)."""
         fields = _with_option_ids(Question(), self.given())
         fields.pop("version", None)
         saved = questions.add(self.survey, self.user, confirmed=self.confirmed, **fields)
@@ -109,7 +110,7 @@ class Questions(mixins.ListModelMixin, mixins.RetrieveModelMixin, SurveyEndpoint
         fields = _with_option_ids(question, self.given())
         try:
             saved = questions.edit(question, self.user, confirmed=self.confirmed, **fields)
-        except questions.EditConflictError:
+        except EditConflictError:
             raise Conflict("Somebody else has changed this question since that version.") from None
         return with_proposal(self.get_serializer(saved.question).data, saved.proposal)
 

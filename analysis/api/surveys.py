@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
@@ -10,12 +8,11 @@ from rest_framework.response import Response
 
 from analysis.api.base import CONFIRM, Endpoints, StrictFields
 from analysis.api.key_changes import with_proposal
-from surveys import keys
 from surveys.access import Action, reach, rights_of, surveys_of
 from surveys.accounts.links import absolute_url
 from surveys.bin import move_to_bin
+from surveys.design import assign
 from surveys.models import Survey
-from surveys.models.survey import SCORING_FIELDS
 from surveys.readiness import set_status
 
 
@@ -66,19 +63,16 @@ class Surveys(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoints):
         return Response(self.get_serializer(survey).data, 201)
 
     @extend_schema(parameters=[CONFIRM], responses={200: SurveySerializer, 202: SurveySerializer})
-    @transaction.atomic
     def partial_update(self, request: Request, survey_id: int) -> Response:
         """Change a survey. A change that could move scores is proposed, with status 202."""
         survey, _can = reach(request.user, survey_id, Action.EDIT)
         given = self.given()
-        scoring: dict[str, Any] = {name: given.pop(name) for name in SCORING_FIELDS & given.keys()}
-        if "status" in given:
-            set_status(survey, given.pop("status"))
-        for name, value in given.items():
-            setattr(survey, name, value)
-        survey.save(update_fields=given)
-        change = keys.change(survey, self.user, confirmed=self.confirmed, **scoring)
-        return with_proposal(self.get_serializer(survey).data, change)
+        with survey.editing(self.user, confirmed=self.confirmed) as edit:
+            status = given.pop("status", None)
+            assign(survey, given).save()
+            if status:
+                set_status(survey, status)
+        return with_proposal(self.get_serializer(survey).data, edit.proposal)
 
     def destroy(self, request: Request, survey_id: int) -> Response:
         """Move a survey to the bin."""

@@ -11,7 +11,7 @@ from analysis.stats.undefined import Figure, Undefined
 from grading.cohort import Cohort
 from grading.models import Mark
 from grading.paper import Standing
-from surveys import keys
+from surveys.design import Design
 from surveys.models import Question, ScoreChange
 
 MOST_LISTED = 200
@@ -63,9 +63,9 @@ class Preview:
 
 def preview(change: ScoreChange) -> Preview:
     survey = change.survey
-    questions = list(Question.with_removed.filter(survey=survey))
-    sat = Cohort.load(survey, questions).sat
-    before, after = (_as_if(sat, change, applied=applied) for applied in (False, True))
+    design = Design.load(survey.pk)
+    sat = Cohort.load(survey, list(design.questions.values())).sat
+    before, after = (_under(design.as_if(state), sat) for state in (change.before, change.after))
     old, new = before.counted_attempts, after.counted_attempts
     old_rows, new_rows = _by_person(old), _by_person(new)
 
@@ -102,10 +102,8 @@ def preview(change: ScoreChange) -> Preview:
     )
 
 
-def _as_if(cohort: Cohort, change: ScoreChange, *, applied: bool) -> Cohort:
-    state = change.after if applied else change.before
-    survey, questions = keys.as_if(state, cohort.survey, cohort.questions)
-    return replace(cohort, survey=survey, questions=[q for q in questions if not q.removed])
+def _under(design: Design, cohort: Cohort) -> Cohort:
+    return replace(cohort, survey=design.survey, questions=design.asked)
 
 
 def _by_person(counted: Cohort) -> NDArray[np.intp]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from surveys.design import Fields, scoring_part, with_fields
 from surveys.models import Question, ScoreChange, Survey, Treatment
 
 
@@ -24,20 +25,17 @@ def questions_by_id(survey: Survey) -> dict[int, Question]:
 def differences(change: ScoreChange, questions: Mapping[int, Question]) -> list[Difference]:
     if not change.after:
         return []
-    subjects = [(None, change.before["survey"], change.after["survey"])] + [
-        (question, change.before["questions"][question.column], after)
-        for question in questions.values()
-        if (after := change.after["questions"].get(question.column))
-    ]
+    before, after = scoring_part(change.before, change.after)
+    subjects: list[tuple[Question | None, Question | None, Fields, Fields]]
+    subjects = [(None, None, before["survey"], after["survey"])]
+    for old in questions.values():
+        if fields := after["questions"].get(old.column):
+            new = with_fields(old, change.after["questions"][old.column])
+            subjects.append((old, new, before["questions"][old.column], fields))
     return [
-        Difference(
-            question,
-            _label(name),
-            _value(question, name, before[name]),
-            _value(question, name, after[name]),
-        )
-        for question, before, after in subjects
-        for name in after
+        Difference(new, _label(name), _value(old, name, was[name]), _value(new, name, now[name]))
+        for old, new, was, now in subjects
+        for name in now
     ]
 
 

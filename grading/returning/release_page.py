@@ -38,7 +38,8 @@ def release(request: SurveyRequest, survey: Survey) -> HttpResponse:
     if form.is_valid():
         if "release" in request.POST or "withdraw" in request.POST:
             survey.released_at = timezone.now() if "release" in request.POST else None
-        survey.save(update_fields=[*form.fields, "released_at"])
+        with survey.editing(request.user):
+            survey.save(update_fields=[*form.fields, "released_at"])
         messages.success(request, _("Saved."))
         return redirect("survey-release", survey.pk)
     sat = Cohort.load(survey, list(survey.questions.all())).sat

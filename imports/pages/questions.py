@@ -52,19 +52,19 @@ def choose(request: SurveyRequest, survey: Survey) -> HttpResponse:
 def confirm(request: SurveyRequest, survey: Survey, upload_id: UUID) -> HttpResponse:
     try:
         with transaction.atomic():
-            survey.advance("revision")  # A second click waits here, then finds the upload gone.
+            survey.lock()  # A second click waits here, then finds the upload gone.
             upload = own_upload(request, upload_id)
             if upload is None or upload.survey != survey:
                 return redirect(survey)
             encoding = Choices.from_json(upload.choices).dialect.encoding
             found = read_questions(upload.path.read_bytes(), encoding)
-            count, change = add_questions(survey, found, request.user)
+            count, proposal = add_questions(survey, found, request.user)
             upload.delete()
     except UnreadableError as error:
         messages.error(request, str(error))
         return redirect("survey-import-questions", survey.pk)
+    if proposal:
+        return to_preview(request, proposal, survey.get_absolute_url())
     added = ngettext("Added %(count)s question.", "Added %(count)s questions.", count)
     messages.success(request, added % {"count": count})
-    if change and not change.applied_at:
-        return to_preview(request, change, survey.get_absolute_url())
     return redirect(survey)

@@ -1,18 +1,17 @@
 """Adding a file's questions to a survey, all or none."""
 
 from dataclasses import replace
-from decimal import Decimal
 from itertools import count
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from imports.draft import CHOICES, Draft, Kind
 from imports.questions.building import question_from
 from imports.questions.found import Found
-from surveys import keys, questions
+from surveys import questions
 from surveys.models import Question, ScoreChange, Survey
+from surveys.rules import MOST_QUESTIONS
 from tabular.errors import CellError, UnreadableError
 from tabular.numbers import is_numeric_key
 
@@ -36,25 +35,21 @@ def questions_for(survey: Survey, found: Found) -> list[Question]:
             taken.add(draft.name)
         except CellError as error:
             found.leave_out(draft.line, draft.text or draft.name, error)
-    if len(taken) > questions.MOST_QUESTIONS:
+    if len(taken) > MOST_QUESTIONS:
         raise UnreadableError(_("A survey can have at most 2,000 questions."))
     return built
 
 
-@transaction.atomic
 def add_questions(survey: Survey, found: Found, user: User) -> tuple[int, ScoreChange | None]:
-    """How many were added, and their keys as a change, which may wait for its preview."""
-    survey.advance("revision")
-    built = questions_for(survey, found)
-    scoring = []
-    for position, question in enumerate(built, questions.next_position(survey)):
-        scoring.append({"key": question.key, "penalty": question.penalty})
-        question.survey, question.position = survey, position
-        question.key, question.penalty = None, Decimal(0)
-    Question.objects.bulk_create(built)
-    graded = survey.is_graded or any(fields["key"] for fields in scoring)
-    change = keys.change(survey, user, dict(zip(built, scoring, strict=True)), is_graded=graded)
-    return len(built), change
+    """How many there are, and the proposal that holds them all if they could move scores."""
+    with survey.editing(user) as edit:
+        built = questions_for(survey, found)
+        for position, question in enumerate(built, questions.next_position(survey)):
+            question.survey, question.position = survey, position
+        Question.objects.bulk_create(built)
+        survey.is_graded |= any(question.key for question in built)
+        survey.save()
+    return len(built), edit.proposal
 
 
 def _completed(draft: Draft) -> Draft:

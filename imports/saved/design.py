@@ -15,7 +15,7 @@ from imports.saved.records import Record, record_of, row_from
 from surveys import options
 from surveys.missing import with_usual_missing
 from surveys.models import Option, Question, Section, Survey
-from surveys.questions import MOST_QUESTIONS
+from surveys.rules import MOST_QUESTIONS
 from surveys.wording import clean_text
 
 FILTERED_ANSWER = re.compile(r"(?<=answer=)\d+")
@@ -45,7 +45,8 @@ def duplicate(survey: Survey, owner: User) -> Survey:
     copy.title = (_("Copy of %(title)s") % {"title": survey.title})[:200]
     copy.status, copy.opens_at, copy.closes_at = Survey.Status.DRAFT, None, None
     copy.save()
-    build(copy, design)
+    with copy.editing(owner, copying=True):
+        build(copy, design)
     return copy
 
 

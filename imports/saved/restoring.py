@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.json
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db import DataError, IntegrityError, transaction
+from django.db import DataError, IntegrityError
 from django.utils.translation import gettext as _
 
 from grading import letters
@@ -64,11 +64,11 @@ def restore_survey(
         stage.new_survey(survey, owner)
         design = _store_images(archive, design, survey)
         survey.description = row_from(Survey, design["survey"]).description
-        survey.save(update_fields=["description"])
         roster = {p["id"]: row_from(Participant, p, survey=survey) for p in design["roster"]}
         for person in roster.values():
             person.emailed = False  # Their link is new.
-        with transaction.atomic():
+        with survey.editing(owner, copying=True):
+            survey.save()
             questions = build(survey, design)
             Participant.objects.bulk_create(roster.values(), 500)
         progress(0.05, _("Checking the answers"))

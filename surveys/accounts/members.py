@@ -1,7 +1,6 @@
 """Changes to who works on a survey. surveys.access says what each role may do."""
 
 from django.contrib.auth.models import User
-from django.db import transaction
 
 from surveys.models import Member, Role, Survey
 
@@ -10,11 +9,11 @@ def set_role(survey: Survey, user: User, role: Role) -> None:
     Member.objects.update_or_create(survey=survey, user=user, defaults={"role": role})
 
 
-@transaction.atomic
 def hand_over(survey: Survey, user: User) -> None:
     """The former owner stays on as an editor."""
-    if survey.owner and survey.owner.is_active:
-        set_role(survey, survey.owner, Role.EDITOR)
-    survey.members.filter(user=user).delete()
-    survey.owner = user
-    survey.save(update_fields=["owner"])
+    with survey.editing(None):
+        if survey.owner and survey.owner.is_active:
+            set_role(survey, survey.owner, Role.EDITOR)
+        survey.members.filter(user=user).delete()
+        survey.owner = user
+        survey.save()

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -85,20 +84,19 @@ def answer_key(request: SurveyRequest, survey: Survey) -> HttpResponse:
     back = next_url(request, reverse("survey-questions", args=[survey.pk]))
     if request.method != "POST":
         return _page(request, survey, _rows(survey, None), back)
-    with transaction.atomic():
-        survey.advance("revision")  # Holds other editors off until this change is in.
-        rows = _rows(survey, dict(request.POST.lists()))
-        wanted = {row.question: fields for row in rows if (fields := row.wanted())}
-        if any(row.errors for row in rows):
-            return _page(request, survey, rows, back)
-        try:
-            change = keys.change(survey, request.user, wanted)
-        except ValidationError as error:
-            messages.error(request, error.messages[0])
-            return _page(request, survey, rows, back)
-    if change and not change.applied_at:
-        return to_preview(request, change, back)
-    messages.success(request, _("Answer key saved.") if change else _("Nothing was changed."))
+    try:
+        with survey.editing(request.user) as edit:
+            rows = _rows(survey, dict(request.POST.lists()))
+            wanted = {row.question: fields for row in rows if (fields := row.wanted())}
+            if any(row.errors for row in rows):
+                return _page(request, survey, rows, back)
+            keys.change(survey, request.user, wanted)
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+        return _page(request, survey, rows, back)
+    if edit.proposal:
+        return to_preview(request, edit.proposal, back)
+    messages.success(request, _("Answer key saved.") if edit.change else _("Nothing was changed."))
     return redirect(back)
 
 

@@ -60,7 +60,7 @@ def _submit(request: SurveyRequest, survey: Survey) -> HttpResponse:
     values, key = dict(request.POST.lists()), request.POST.get("item", "")
     editor_class = _editor_class(request.POST.get("kind", ""))
     if not (redrawing := "redraw" in values):
-        survey.advance("revision")  # Holds other editors off until this one's work is in.
+        survey.lock()  # Holds other editors off until this one's work is in.
     outline = Outline(survey)
     item = outline.find(key)
     if item and item.kind != editor_class.kind:
@@ -86,14 +86,14 @@ def _store(request: SurveyRequest, form: Editor) -> Stored | None:
     before = form.item and form.outline.before(form.item)
     after = (before.key if before else "") if form.item else request.POST.get("after")
     try:
-        with transaction.atomic():
-            stored = form.store(request.user)
+        with form.survey.editing(request.user) as edit:
+            rows = form.store(request.user)
             if after is not None:
-                place(form.survey, stored.rows, after)
+                place(form.survey, rows, after)
     except ValidationError as error:
         form.refuse(error)
         return None
-    return stored
+    return Stored(rows, edit.proposal)
 
 
 @survey_page(Action.EDIT)
@@ -101,7 +101,8 @@ def _store(request: SurveyRequest, form: Editor) -> Stored | None:
 def move(request: SurveyRequest, survey: Survey) -> HttpResponse:
     if not (item := Outline(survey).find(request.POST.get("item", ""))):
         return _gone()
-    place(survey, item.rows, request.POST.get("after", ""))
+    with survey.editing(request.user):
+        place(survey, item.rows, request.POST.get("after", ""))
     return HttpResponse(status=204)
 
 
@@ -121,11 +122,12 @@ def duplicate(request: SurveyRequest, survey: Survey) -> HttpResponse:
 def delete(request: SurveyRequest, survey: Survey) -> HttpResponse:
     if not (item := Outline(survey).find(request.POST.get("item", ""))):
         return _gone()
-    if item.section:
-        item.section.delete()
-        survey.advance("revision")
-    elif proposal := questions.set_removed(survey, item.questions, request.user, removed=True):
-        return to_preview(request, proposal, _address(survey))
+    with survey.editing(request.user) as edit:
+        if item.section:
+            item.section.delete()
+        questions.set_removed(survey, item.questions, request.user, removed=True)
+    if edit.proposal:
+        return to_preview(request, edit.proposal, _address(survey))
     return _cards(request, Outline(survey), [], just_deleted=item.questions)
 
 

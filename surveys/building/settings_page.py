@@ -2,8 +2,6 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.models import User
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,7 +11,7 @@ from django.views.decorators.http import require_POST
 from surveys import keys
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.building.widgets import MarkdownInput, Switch
-from surveys.models import ScoreChange, Survey
+from surveys.models import Survey
 from surveys.numbers import plain
 from surveys.redirects import next_url, to_preview
 
@@ -42,12 +40,6 @@ class SettingsForm(forms.ModelForm[Survey]):
             "purpose": forms.RadioSelect,
         }
 
-    @transaction.atomic
-    def apply(self, survey: Survey, user: User) -> ScoreChange | None:
-        self.instance.save(update_fields=["title", "description", "purpose"])
-        scoring = {name: self.cleaned_data[name] for name in ("is_graded", "pass_percent")}
-        return keys.change(survey, user, **scoring)
-
 
 @survey_page(Action.EDIT)
 def settings_tab(request: SurveyRequest, survey: Survey) -> HttpResponse:
@@ -59,9 +51,10 @@ def settings_tab(request: SurveyRequest, survey: Survey) -> HttpResponse:
     )
     if not form.is_valid():
         return render(request, "building/settings.html", {"form": form, "tab": "settings"})
-    change = form.apply(survey, request.user)
-    if change and not change.applied_at:
-        return to_preview(request, change, request.path)
+    with survey.editing(request.user) as edit:
+        form.save()
+    if edit.proposal:
+        return to_preview(request, edit.proposal, request.path)
     messages.success(request, _("Settings saved."))
     return redirect(request.path)
 

@@ -9,6 +9,7 @@ from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from surveys.models.guards import DesignRow, GuardedQuerySet
 from surveys.models.survey import Survey
 
 if TYPE_CHECKING:
@@ -46,10 +47,10 @@ def _kind(key: str) -> QuestionType:
 
 class PresentQuestions(models.Manager["Question"]):
     def get_queryset(self) -> models.QuerySet[Question]:
-        return super().get_queryset().filter(removed=False)
+        return GuardedQuerySet(self.model, using=self._db).filter(removed=False)
 
 
-class Question(models.Model):
+class Question(DesignRow):
     survey = models.ForeignKey(Survey, models.CASCADE, related_name="questions")
     position = models.PositiveIntegerField(default=0)
     type = models.CharField(max_length=20)
@@ -65,12 +66,12 @@ class Question(models.Model):
     explanation = models.TextField(blank=True, max_length=20_000)
     topics = models.JSONField(default=list, blank=True)
     version = models.PositiveIntegerField(default=1, editable=False)
-    # Removed to make way for the same question in another type, so there is nothing to restore.
+    # Removed with nothing to restore: replaced by one of another type, or waiting to be added.
     superseded = models.BooleanField(default=False, editable=False)
     # Its id in the survey that it was restored from, by which people's orders were drawn.
     former_id = models.PositiveIntegerField(null=True, blank=True, editable=False)
 
-    # These change through `surveys.keys` alone, which records the change.
+    # A change to these enters the history, and may need a preview.
     key = models.JSONField(null=True, blank=True)
     points = models.DecimalField(
         max_digits=9, decimal_places=4, default=Decimal(1), validators=[MinValueValidator(0)]
@@ -82,7 +83,7 @@ class Question(models.Model):
     removed = models.BooleanField(default=False)
 
     objects = PresentQuestions()
-    with_removed = models.Manager["Question"]()
+    with_removed = GuardedQuerySet["Question"].as_manager()
 
     class Meta:
         ordering = ["position", "id"]

@@ -1,8 +1,11 @@
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
+
 from django.db import models
 from django.utils import timezone
 
+from surveys.models.guards import Guarded, GuardedQuerySet, permit
 from surveys.models.participant import Participant
 from surveys.models.survey import Survey
 
@@ -23,6 +26,9 @@ class Batch(models.Model):
 
 
 class Responses(models.Manager["Response"]):
+    def get_queryset(self) -> models.QuerySet[Response]:
+        return GuardedQuerySet(self.model, using=self._db)
+
     def visible(self, survey: Survey) -> models.QuerySet[Response]:
         rows = self.filter(survey=survey, number__lte=survey.issued)
         for span in survey.batches.filter(published=False).values_list("first", "last"):
@@ -30,8 +36,11 @@ class Responses(models.Manager["Response"]):
         return rows
 
 
-class Response(models.Model):
+class Response(Guarded):
     """Written through `surveys.responses` and `surveys.batches` alone, to keep snapshots true."""
+
+    permit_name = "responses"
+    how_to_write = "by `surveys.responses` and `surveys.batches`"
 
     survey = models.ForeignKey(Survey, models.CASCADE, related_name="responses", db_index=False)
     number = models.PositiveIntegerField()
@@ -61,3 +70,7 @@ class Response(models.Model):
 
     def __str__(self) -> str:
         return f"#{self.number}"
+
+    @classmethod
+    def writing(cls) -> AbstractContextManager[object]:
+        return permit(cls.permit_name)

@@ -2,8 +2,12 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from surveys.models.question import Question
 from surveys.models.response import Response
 from surveys.models.survey import Survey
+
+# People walk away from previews, so only a survey's latest proposals are kept.
+MOST_PROPOSALS = 200
 
 
 class ScoreChanges(models.Manager["ScoreChange"]):
@@ -22,6 +26,7 @@ class ScoreChange(models.Model):
 
     `before` and `after` hold the fields that differ, as
     `{"survey": {field: value}, "questions": {id: {field: value}}}`.
+    An entry holds the scoring alone; a proposal holds the whole edit, with `"sections"` too.
     An entry about one response has only a `note`, and goes when that response does.
     """
 
@@ -46,3 +51,16 @@ class ScoreChange(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("key-change", args=[self.survey_id, self.pk])
+
+    def propose(self) -> None:
+        self.save()
+        for abandoned in self.survey.score_changes.proposed().order_by("-pk")[MOST_PROPOSALS:]:
+            abandoned.withdraw()
+
+    def withdraw(self) -> None:
+        """Delete a proposal, with the questions that it would have added. Nobody has seen those."""
+        added = [
+            column for column, old in self.before["questions"].items() if old.get("superseded")
+        ]
+        Question._base_manager.filter(pk__in=added, superseded=True).delete()
+        self.delete()

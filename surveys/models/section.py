@@ -1,9 +1,10 @@
 from django.db import models
 
+from surveys.models.guards import DesignRow, GuardedQuerySet
 from surveys.models.survey import Survey
 
 
-class Section(models.Model):
+class Section(DesignRow):
     """A heading over the questions that follow it. Both draw positions from one sequence."""
 
     survey = models.ForeignKey(Survey, models.CASCADE, related_name="sections")
@@ -12,6 +13,8 @@ class Section(models.Model):
     text = models.TextField(blank=True, max_length=20_000)
     starts_page = models.BooleanField(default=False)
     version = models.PositiveIntegerField(default=1, editable=False)
+
+    objects = GuardedQuerySet["Section"].as_manager()
 
     class Meta:
         ordering = ["position", "id"]

@@ -1,22 +1,26 @@
+from __future__ import annotations
+
+from contextlib import AbstractContextManager
 from decimal import Decimal
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db import connection, models, transaction
+from django.db import connection, models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from surveys.models.guards import DesignRow, GuardedQuerySet
 from surveys.tokens import new_token
 
-# Other requests move these at any moment, so saving an instance must never write them back.
-COUNTERS = frozenset({"issued", "unlisted", "edits", "revision"})
-# These change through `surveys.keys` alone, which records the change.
-SCORING_FIELDS = frozenset({"is_graded", "pass_percent", "counted_attempt"})
+if TYPE_CHECKING:
+    from django.contrib.auth.models import User
+
+    from surveys.editing import Edit
 
 
 class StaleError(Exception):
@@ -33,7 +37,10 @@ def validate_time_zone(name: str) -> None:
         raise ValidationError(_("“%(name)s” is not a time zone.") % {"name": name})
 
 
-class Survey(models.Model):
+class Survey(DesignRow):
+    survey_key = "pk"
+    counters = frozenset({"issued", "unlisted", "edits", "revision"})
+
     class Status(models.TextChoices):
         DRAFT = "draft", _("Draft")
         OPEN = "open", _("Open")
@@ -121,24 +128,24 @@ class Survey(models.Model):
     edits = models.PositiveIntegerField(default=0, editable=False)
     revision = models.PositiveIntegerField(default=0, editable=False)
 
+    objects = GuardedQuerySet["Survey"].as_manager()
+
     class Meta:
         ordering = ["-created_at", "-id"]
 
     def __str__(self) -> str:
         return self.title
 
-    def save(self, **kwargs: Any) -> None:
-        if self._state.adding:
-            super().save(**kwargs)
-            return
-        fields = {field.name for field in self._meta.concrete_fields if not field.primary_key}
-        kwargs.setdefault("update_fields", fields - COUNTERS - SCORING_FIELDS)
-        with transaction.atomic():  # Respondents see a change only once the revision has moved.
-            super().save(**kwargs)
-            self.advance("revision")
-
     def get_absolute_url(self) -> str:
         return reverse("survey", args=[self.pk])
+
+    def editing(
+        self, user: User | None, *, confirmed: bool = False, copying: bool = False
+    ) -> AbstractContextManager[Edit]:
+        """The block in which it, its questions and its sections change: see `surveys.editing`."""
+        from surveys.editing import editing
+
+        return editing(self, user, confirmed=confirmed, copying=copying)
 
     def check_access(self) -> None:
         """The rules that span several access settings, for whoever changes one."""
@@ -185,7 +192,7 @@ class Survey(models.Model):
 
         With `if_current`, raises `StaleError` if the survey has been edited since it was read.
         """
-        assert counter in COUNTERS
+        assert counter in self.counters
         # Submissions wait in line for this, and the ORM would take ten times as long over it.
         table, wanted = self._meta.db_table, f"{counter}, revision"
         update = f"UPDATE {table} SET {counter} = {counter} + %s WHERE id = %s"

@@ -7,7 +7,7 @@ from analysis.blocks.base import UnavailableError
 from surveys.models import Option
 from tests import reference
 from tests.advice.surveys import card, report, simulated, survey_of, view_of
-from tests.factories import reference_test, result, scored_survey
+from tests.factories import change, reference_test, result, scored_survey
 
 pytestmark = pytest.mark.django_db
 
@@ -55,8 +55,7 @@ def test_people_without_a_group_are_left_out_and_small_groups_are_named():
 def test_a_saved_group_survives_renaming(signed_in, owner):
     survey = survey_of(simulated(60)[1], owner)
     view, question = view_of(survey, "dif", focal="Day"), survey.questions.get(name="Group")
-    question.all_options = [Option(1, "<b>Morning", 1), question.options[1]]
-    question.save()
+    change(question, all_options=[Option(1, "<b>Morning", 1), question.options[1]])
     assert "“&lt;b&gt;Morning” (30) against “Evening” (30)" in card(signed_in, view)
 
 

@@ -171,10 +171,13 @@ def test_being_signed_out_in_the_middle_of_an_edit_loses_nothing(page, draft, si
 
 def test_the_keys_of_200_questions_with_5_options_are_saved_at_once(page, sign_in, survey):
     options = add_question(survey, "multiple", options=list("ABCDE")).stored_options
-    Question.objects.bulk_create(
-        Question(survey=survey, type="multiple", name=f"Q{n}", position=n, stored_options=options)
-        for n in range(2, 201)
-    )
+    with survey.editing(None):
+        Question.objects.bulk_create(
+            Question(
+                survey=survey, type="multiple", name=f"Q{n}", position=n, stored_options=options
+            )
+            for n in range(2, 201)
+        )
     sign_in(survey.owner)
     page.goto(f"/surveys/{survey.pk}/answer-key/")
     page.locator("[name$=-options]").evaluate_all("all => all.forEach(box => box.checked = true)")

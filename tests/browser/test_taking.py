@@ -141,10 +141,13 @@ def test_a_question_added_during_the_test_is_offered_at_the_next_save(page, surv
 
 def test_a_thousand_ticks_on_200_questions_are_stored(page, survey):
     options = add_question(survey, "multiple", options=list("ABCDE")).stored_options
-    Question.objects.bulk_create(
-        Question(survey=survey, type="multiple", name=f"Q{n}", position=n, stored_options=options)
-        for n in range(2, 201)
-    )
+    with survey.editing(None):
+        Question.objects.bulk_create(
+            Question(
+                survey=survey, type="multiple", name=f"Q{n}", position=n, stored_options=options
+            )
+            for n in range(2, 201)
+        )
     page.goto(f"/s/{survey.token}/")
     page.locator("[type=checkbox]").evaluate_all("boxes => boxes.forEach(box => box.click())")
     press(page, "Submit")

@@ -1,8 +1,8 @@
 import pytest
 
-from surveys.models import Section
 from tests.building.support import open_editor, post, save, url
 from tests.factories import add_question, make_survey, make_user
+from tests.taking.respondent import add_section
 
 PAGES = ["survey-questions", "survey-answer-key", "survey-settings", "survey-open", "outline-card"]
 ACTIONS = [
@@ -28,7 +28,7 @@ def test_nobody_else_can_change_anything(client, survey, outsider):
 @pytest.mark.parametrize("action", ["outline-delete", "outline-duplicate", "outline-move"])
 def test_my_survey_gives_no_way_into_anothers(signed_in, survey, outsider, action):
     theirs = make_survey(outsider)
-    for key in (f"q{add_question(theirs).pk}", f"s{Section.objects.create(survey=theirs).pk}"):
+    for key in (f"q{add_question(theirs).pk}", f"s{add_section(theirs).pk}"):
         assert post(signed_in, action, survey, item=key).status_code == 410
 
 

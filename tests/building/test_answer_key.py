@@ -96,7 +96,8 @@ def test_two_hundred_questions_of_five_options_save(survey, page):
     copies = [
         type(first)(survey=survey, name=f"N{n}", **questions.as_fields(first)) for n in range(199)
     ]
-    type(first).objects.bulk_create(copies)
+    with survey.editing(None):
+        type(first).objects.bulk_create(copies)
     page.load()
     for question in survey.questions.all():
         page.type(question, options=["4", "5"])

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from surveys import questions, readiness
 from tests.building.support import url
-from tests.factories import add_question, answer, make_survey
+from tests.factories import add_question, answer, change, make_survey
 
 
 @pytest.fixture
@@ -96,7 +96,7 @@ def test_partial_credit_that_counts_a_removed_option_is_a_problem(survey):
     questions.edit(question, None, key={"options": [1], "partial": True})
     answer(survey, "A")
     assert "partial credit" not in found(survey)
-    questions.edit(question, None, options=list("ABC"))  # Its preview is never confirmed.
+    change(question, all_options=question.options[:3])
     assert "partial credit" in found(survey)
 
 

@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from surveys import keys
 from surveys.models import ScoreChange
 from surveys.outline import Outline, duplicated
 from surveys.table.loading import load_table
@@ -160,6 +161,6 @@ def test_a_duplicated_grid_has_one_preview_for_all_of_its_keys(survey):
     answer(survey, "A", "A")
     (grid,) = Outline(survey).items
     copy = duplicated(survey, grid, None)
-    assert copy.proposal.after["questions"] == {
-        row.column: {"key": {"options": [1]}} for row in copy.rows
-    }
+    assert names(survey) == ["Q1", "Q2"]
+    keys.apply(copy.proposal, None)
+    assert [question.key for question in survey.questions.all()] == [{"options": [1]}] * 4

@@ -4,10 +4,10 @@ import pytest
 
 from analysis.sample import Sample
 from surveys import questions
-from surveys.models import ScoreChange, Survey
+from surveys.models import ScoreChange
 from surveys.types import question_types
 from tests.building.support import new_question, open_editor, save, url, values_in
-from tests.factories import add_question, answer
+from tests.factories import add_question, answer, change
 from tests.surveys.test_question_types import EXAMPLES
 
 
@@ -119,7 +119,7 @@ def test_a_new_key_waits_for_its_preview_once_people_have_answered(signed_in, su
 
 def test_editing_while_grading_is_off_keeps_the_key(signed_in, survey):
     question = add_question(survey, answer="B", points=2, explanation="So.", topics=["Maps"])
-    Survey.objects.update(is_graded=False)
+    change(survey, is_graded=False)
     save(signed_in, survey, open_editor(signed_in, survey, question), text="New words")
     question = survey.questions.get()
     assert (question.text, question.key, question.points) == ("New words", {"options": [2]}, 2)

@@ -8,7 +8,7 @@ from exports.spss.names import RESERVED, legal_names
 from surveys.jobs.kinds import JobError
 from tests import reference
 from tests.exports.support import AWKWARD, LONG, mixed_survey, pspp, rated_survey, sav_of
-from tests.factories import add_question, answer, reference_test, result
+from tests.factories import add_question, answer, change, reference_test, result
 
 
 def test_variables_have_labels_levels_and_real_dates(export):
@@ -107,8 +107,7 @@ def test_the_manuals_syntax_gives_kappa_when_a_rater_never_used_a_category(expor
 
 @pytest.mark.parametrize("values", ["labels", "recoded"])
 def test_pspp_opens_awkward_names_and_texts_without_a_warning(export, survey, values):
-    survey.title = "日本語" * 30
-    survey.save()
+    change(survey, title="日本語" * 30)
     add_question(survey, "text", name="Said", points=0)
     for name in ("all", "q1", "Q1", "_x.", "ß", "SS", "प्रश्न", "質問" * 40, "質問" * 41):
         add_question(survey, name=name, options=[LONG, "'=1"], points=0)

@@ -4,13 +4,12 @@ from django.core.exceptions import ValidationError
 from grading.gradebook.book import Gradebook
 from grading.letters import parse_bands
 from surveys.models import Participant
-from tests.factories import add_question, answer, make_survey, scored_survey
+from tests.factories import add_question, answer, change, make_survey, scored_survey
 
 
 @pytest.fixture
 def course(survey):
-    survey.letter_bands = parse_bands("F 0\nA: 90%\nB+ 50")
-    survey.save()
+    change(survey, letter_bands=parse_bands("F 0\nA: 90%\nB+ 50"))
     add_question(survey, answer="A", topics=["Sums"])
     add_question(survey, answer="A", points=3, topics=["Sums", "Proofs"])
     first, second, _third = (

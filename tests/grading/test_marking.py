@@ -4,7 +4,7 @@ from analysis.sample import Sample
 from grading.marking.queue import Queue
 from grading.marking.spellings import spellings
 from grading.models import Mark
-from surveys import keys, questions
+from surveys import keys, questions, responses
 from surveys.models import Participant
 from surveys.table.loading import load_table
 from tests.factories import add_question, add_rows, answer, make_user
@@ -206,6 +206,6 @@ def test_an_answer_edited_while_it_was_open_is_read_again_before_it_is_marked(
 ):
     address = f"{queue(essay)}1/"
     seen = signed_in.get(address).context["seen"]
-    survey.responses.filter(number=1).update(answers={essay.column: "Rewritten"})
+    responses.edit(survey.responses.get(number=1), [essay], {essay.column: "Rewritten"}, None)
     assert "Rewritten" in signed_in.post(address, {"points": 4, "seen": seen}).text
     assert not Mark.objects.exists()

@@ -27,7 +27,8 @@ def exam(owner):
     survey = make_survey(owner, pass_percent="62.5", time_limit_minutes=30, time_zone="Asia/Tokyo")
     Pillow.new("RGB", (4, 4)).save(picture := io.BytesIO(), "PNG")
     address = store_image(io.BytesIO(picture.getvalue())).get_absolute_url()
-    survey.sections.create(title="Part one")
+    with survey.editing(owner):
+        survey.sections.create(title="Part one")
     first = add_question(
         survey, answer="A", points=2, penalty="0.5", text=f"![A square]({address})"
     )

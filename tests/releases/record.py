@@ -34,7 +34,8 @@ def store_one_of_everything():
         "at-once",
         True,
     )
-    exam.save()
+    with exam.editing(teacher):
+        exam.save()
     marker = make_user("marker", exam, "marker")
     image = store_image(BytesIO(picture()), exam)
     add_section(exam, title="Part one", text=f"![A red box]({image.get_absolute_url()})")

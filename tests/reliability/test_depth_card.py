@@ -48,8 +48,9 @@ def test_a_score_filter_withholds_the_advice(demo):
 
 def test_a_question_counts_under_each_of_its_topics():
     survey = scored_survey(["1110", "1100", "1001", "0001"])
-    survey.questions.exclude(name="Q4").update(topics=["Basics"])
-    survey.questions.filter(name="Q3").update(topics=["Basics", "Rare"])
+    with survey.editing(None):
+        survey.questions.exclude(name="Q4").update(topics=["Basics"])
+        survey.questions.filter(name="Q3").update(topics=["Basics", "Rare"])
     basics, rare = result(survey, BLOCK)["topics"]
     assert (basics.name, basics.items, basics.alpha) == ("Basics", 3, 0.75)
     assert "two questions" in rare.alpha.reason

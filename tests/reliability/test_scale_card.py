@@ -6,7 +6,7 @@ from analysis.blocks.base import UnavailableError
 from analysis.stats.items import looking_reversed
 from analysis.stats.moments import moments
 from tests import reference
-from tests.factories import add_question, add_rows, make_survey, result
+from tests.factories import add_question, add_rows, change, make_survey, result
 from tests.reliability.cards import card, findings, report
 from tests.reliability.matrices import SCALES, rated
 
@@ -103,6 +103,6 @@ def test_it_needs_two_complete_responses_and_five_on_a_shared_link():
 
 def test_a_guessed_order_must_be_confirmed_first():
     survey = ratings({"X": [1, 2], "Y": [1, 2]})
-    survey.questions.filter(name="Y").update(order_is_guessed=True)
+    change(survey.questions.get(name="Y"), order_is_guessed=True)
     with pytest.raises(UnavailableError, match="guessed the order of the options in Y"):
         result(survey, "scale", items="X,Y")

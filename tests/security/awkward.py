@@ -50,12 +50,14 @@ class Awkward(Everything):
         survey.letter_bands = [{"letter": SHORT, "from": "0"}]
         survey.results_shown, survey.results_shown_when = "answers", "at-once"
         survey.keys_while_sitting = True
-        survey.save()
+        with survey.editing(owner):
+            survey.save()
         keys.note(survey, owner, TEXT)
 
     def _ask(self):
         survey, self.labels = self.survey, [f"{TEXT}a", f"{TEXT}b", MARKDOWN]
-        Section.objects.create(survey=survey, title=TEXT, text=MARKDOWN)
+        with survey.editing(self.owner):
+            Section.objects.create(survey=survey, title=TEXT, text=MARKDOWN)
 
         def ask(name, type, **fields):
             worded = {"text": MARKDOWN, "explanation": MARKDOWN, "topics": [TEXT]}

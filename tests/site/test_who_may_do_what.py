@@ -8,6 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from surveys.accounts.tokens import create_token
+from tests.factories import change
 from tests.site.everything import Everything, routes
 
 OWNER = {"owner"}
@@ -86,7 +87,7 @@ def is_refused(reply):
 def attempt(world, client, name, method, address):
     with transaction.atomic():
         if name in ("survey-restore", "survey-purge"):
-            type(world.survey).objects.update(binned_at=timezone.now())
+            change(world.survey, binned_at=timezone.now())
         reply = getattr(client, method)(address)
         transaction.set_rollback(True)
     assert reply.status_code < 500, (name, method)

@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 
 from analysis.sample import Sample
 from surveys import keys, questions
-from surveys.models import Survey
+from surveys.models import Survey, score_change
 from tests.factories import add_question, answer
 
 
@@ -80,7 +80,8 @@ def test_saving_a_stale_survey_undoes_neither_scoring_nor_counters(survey, owner
     keys.change(survey, owner, pass_percent=75)
     answer(survey)
     stale.title = "Renamed"
-    stale.save()
+    with stale.editing(owner):
+        stale.save()
     survey.refresh_from_db()
     assert (survey.title, survey.pass_percent, survey.issued) == ("Renamed", 75, 1)
 
@@ -122,7 +123,7 @@ def test_undo_does_not_make_a_removed_option_right(survey, owner):
 
 
 def test_abandoned_proposals_go_and_the_history_stays(survey, owner, monkeypatch):
-    monkeypatch.setattr(keys, "MOST_PROPOSALS", 2)
+    monkeypatch.setattr(score_change, "MOST_PROPOSALS", 2)
     add_question(survey, answer="A")
     answer(survey, "A")
     proposals = [keys.change(survey, owner, pass_percent=percent) for percent in (1, 2, 3)]

@@ -3,6 +3,7 @@ from django.core.exceptions import ValidationError
 
 from analysis.sample import Sample
 from surveys import questions
+from surveys.models.guards import EditConflictError
 from surveys.table.loading import load_table
 from tests.factories import add_question, answer
 
@@ -72,7 +73,7 @@ def test_the_second_of_two_editors_is_told(survey):
     question = add_question(survey)
     loaded = question.version
     questions.edit(question, None, version=loaded, text="First")
-    with pytest.raises(questions.EditConflictError):
+    with pytest.raises(EditConflictError):
         questions.edit(question, None, version=loaded, text="Second")
 
 

@@ -11,6 +11,7 @@ from grading.cohort import Cohort
 from surveys.models import Section
 from surveys.questions import next_position
 from surveys.taking.aliases import alias
+from tests.factories import change
 
 
 def _option_id(name, value):
@@ -89,16 +90,13 @@ def _named(answers):
 
 
 def add_section(survey, **fields):
-    section = Section.objects.create(survey=survey, position=next_position(survey), **fields)
-    survey.advance("revision")
-    return section
+    with survey.editing(None):
+        return Section.objects.create(survey=survey, position=next_position(survey), **fields)
 
 
 def configure(survey, **settings):
     survey.refresh_from_db()
-    for name, value in settings.items():
-        setattr(survey, name, value)
-    survey.save()
+    change(survey, **settings)
 
 
 def stored(survey):

@@ -109,7 +109,8 @@ def test_an_anonymous_attempt_gets_no_extra_time(survey, person, choice, wait):
 def test_anonymity_is_fixed_by_the_first_attempt(survey, choice, anonymous):
     survey.is_anonymous = anonymous
     survey.check_access()
-    survey.save()
+    with survey.editing(None):
+        survey.save()
     Respondent(survey).autosave({choice: 1})
     survey.is_anonymous = not anonymous
     with pytest.raises(ValidationError, match="after the first attempt"):

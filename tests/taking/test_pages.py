@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from surveys import questions, shuffling
 from surveys.outline import Outline
-from tests.factories import add_question
+from tests.factories import add_question, change
 from tests.taking.respondent import Fields, Respondent, add_section, configure, stored
 
 
@@ -76,7 +76,7 @@ def test_a_condition_hides_neither_a_graded_question_nor_one_whose_source_is_gon
     first, gone = add_question(survey), add_question(survey)
     graded = add_question(survey, show_if={"question": first.pk, "options": [1]})
     orphan = add_question(survey, show_if={"question": gone.pk, "options": [1]})
-    survey.questions.filter(pk=graded.pk).update(key={"options": [1]})
+    change(graded, key={"options": [1]})
     questions.remove(gone, None)
     Respondent(survey).press("submit", {graded: 1, orphan: 1})
     assert stored(survey) == [{graded.column: 1, orphan.column: 1}]

@@ -6,6 +6,7 @@ from django.utils import timezone
 from surveys import keys
 from surveys.readiness import set_status
 from surveys.taking.attempts import anyone_can_sit, finish_overdue
+from tests.factories import change
 from tests.taking.respondent import Respondent, analysed, configure, stored
 
 
@@ -49,8 +50,8 @@ def test_an_answer_sent_after_the_deadline_does_not_count(timed, choice, wait):
 def test_an_answer_on_its_way_at_the_deadline_counts_though_others_are_missing(
     timed, choice, essay, wait
 ):
-    timed.questions.update(required=True)
-    timed.advance("revision")
+    with timed.editing(None):
+        timed.questions.update(required=True)
     respondent = Respondent(timed).press("start")
     wait(minutes=90)
     assert "Time is up" in respondent.press("save", {choice: 2}).text
@@ -123,7 +124,7 @@ def test_papers_that_a_crash_left_uncollected_are_collected_at_the_next_read(
 
 
 def test_closing_a_questionnaire_leaves_half_filled_forms_for_when_it_reopens(survey, choice):
-    type(survey).objects.update(is_graded=False)
+    change(survey, is_graded=False)
     respondent = Respondent(survey)
     respondent.autosave({choice: 1})
     survey.refresh_from_db()

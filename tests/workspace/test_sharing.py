@@ -10,7 +10,7 @@ from analysis.sample import Sample
 from analysis.workspace.arranging import add_block, save_filter
 from analysis.workspace.publishing import share_view
 from surveys import keys
-from tests.factories import add_question, answer, result
+from tests.factories import add_question, answer, change, result
 
 
 @pytest.fixture
@@ -64,8 +64,7 @@ def test_only_responses_within_the_filter_count_towards_five(signed_in, exam, vi
 
 
 def test_retakes_do_not_cover_one_new_first_attempt(signed_in, exam, view):
-    exam.counted_attempt = "latest"
-    exam.save()
+    change(exam, counted_attempt="latest")
     people = [exam.participants.create(name=f"Student {n}", token=f"t{n}") for n in range(5)]
     for person in people[:4]:
         answer(exam, "B", "B", "B", "Sales", participant=person)
@@ -87,14 +86,12 @@ def test_a_link_that_shows_no_figures_yet_takes_any_number(signed_in, exam, view
 def test_the_dialog_warns_of_the_key_while_anyone_can_sit(signed_in, exam, view):
     dialog = f"{view.get_absolute_url()}share/"
     assert "reveal the right answers" in signed_in.get(dialog).text
-    exam.status = "closed"
-    exam.save()
+    change(exam, status="closed")
     assert "reveal the right answers" not in signed_in.get(dialog).text
 
 
 def test_a_link_to_a_binned_survey_is_dead(exam, visit):
-    exam.binned_at = timezone.now()
-    exam.save()
+    change(exam, binned_at=timezone.now())
     assert visit().status_code == 404
 
 

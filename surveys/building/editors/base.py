@@ -7,7 +7,7 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.utils.datastructures import MultiValueDict
 
 from surveys.building.inputs import Values, last
-from surveys.outline import Item, Outline, Stored
+from surveys.outline import Item, Outline, Row
 
 
 class Editor(forms.Form):
@@ -52,8 +52,8 @@ class Editor(forms.Form):
     def stored_values(self, item: Item) -> Values:
         raise NotImplementedError
 
-    def store(self, user: User) -> Stored:
-        """Call inside a transaction; a ValidationError leaves part of the work to roll back."""
+    def store(self, user: User) -> list[Row]:
+        """Call inside `survey.editing`."""
         raise NotImplementedError
 
     def refuse(self, error: ValidationError) -> None:

@@ -12,7 +12,7 @@ from surveys.building.editors.answerable import AnswerableEditor
 from surveys.building.editors.base import error_slot
 from surveys.building.inputs import Values
 from surveys.models import Question
-from surveys.outline import Item, Stored
+from surveys.outline import Item, Row
 
 MOST_STATEMENTS = 100
 ROW_TYPE = "rating"
@@ -65,7 +65,7 @@ class GridEditor(AnswerableEditor):
         typed = zip(*(self.values.get(name, []) for name in names), strict=False)
         return [Statement(token, text.strip(), name.strip()) for token, text, name in typed]
 
-    def store(self, user: User) -> Stored:
+    def store(self, user: User) -> list[Row]:
         stored = {row.column: row for row in self.item.questions} if self.item else {}
         wanted = [each for each in self.statements if each.text or each.token in stored]
         if not 1 <= len(wanted) <= MOST_STATEMENTS or not all(each.text for each in wanted):
@@ -75,7 +75,7 @@ class GridEditor(AnswerableEditor):
         labels = {option.id: option.label for option in scale}
         tokens = {each.token for each in wanted}
         left_out = [row for token, row in stored.items() if token not in tokens]
-        proposal = questions.set_removed(self.survey, left_out, user, removed=True)
+        questions.set_removed(self.survey, left_out, user, removed=True)
 
         rows: list[questions.Saved] = []
         for each in wanted:
@@ -92,7 +92,7 @@ class GridEditor(AnswerableEditor):
             for draft, option in zip(drafts, rows[0].question.options, strict=True):
                 draft.update(code=option.code, missing=option.missing)
         self.confirm_order(rows[0].question, user)
-        return Stored([saved.question for saved in rows], proposal)
+        return [saved.question for saved in rows]
 
 
 def _in_terms_of(

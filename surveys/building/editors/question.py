@@ -13,7 +13,7 @@ from surveys.building.editors.answerable import AnswerableEditor
 from surveys.building.editors.base import error_slot, ticked
 from surveys.building.widgets import MarkdownInput, Switch
 from surveys.models import Question, Treatment
-from surveys.outline import Item, Stored
+from surveys.outline import Item, Row
 from surveys.types import question_types
 from surveys.types.base import QuestionType
 
@@ -120,7 +120,7 @@ class QuestionEditor(AnswerableEditor):
     def _is_retyped(self) -> bool:
         return inputs.last(self.values, "drawn-as") != self.question_type.key
 
-    def store(self, user: User) -> Stored:
+    def store(self, user: User) -> list[Row]:
         kind, given = self.question_type, self.cleaned_data
         if not given["text"] and not self.question:
             raise ValidationError({"text": _("Write the question.")})
@@ -143,7 +143,7 @@ class QuestionEditor(AnswerableEditor):
         else:
             saved = questions.add(self.survey, user, **fields)
         self.confirm_order(saved.question, user)
-        return Stored([saved.question], saved.proposal)
+        return [saved.question]
 
     def _topics(self) -> list[str]:
         """An imported topic may hold a comma, and stays whole while the field is left alone."""

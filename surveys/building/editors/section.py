@@ -6,7 +6,7 @@ from surveys.building.editors.base import Editor, ticked
 from surveys.building.inputs import Values
 from surveys.building.widgets import MarkdownInput, Switch
 from surveys.models import Section
-from surveys.outline import Item, Stored
+from surveys.outline import Item, Row
 from surveys.questions import next_position
 
 
@@ -35,13 +35,12 @@ class SectionEditor(Editor):
             "starts_page": ticked(section.starts_page),
         }
 
-    def store(self, user: User) -> Stored:
+    def store(self, user: User) -> list[Row]:
         if not any(self.cleaned_data.values()):
             raise forms.ValidationError({"title": _("Give it a heading, or start a new page.")})
         section = self.item and self.item.section
         section = section or Section(survey=self.survey, position=next_position(self.survey))
         for name, value in self.cleaned_data.items():
             setattr(section, name, value)
-        section.version += 1
         section.save()
-        return Stored([section])
+        return [section]

@@ -3,11 +3,9 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from surveys import keys
 from surveys.models import ScoreChange, Survey
 from surveys.models.survey import time_zones
 
@@ -81,12 +79,10 @@ class AccessForm(forms.ModelForm[Survey]):
             except ValidationError as error:
                 self.add_error(None, error)
 
-    @transaction.atomic
     def apply(self, user: User) -> ScoreChange | None:
         """Gives a change of scores, which may still need confirming."""
         survey = self.instance
-        if survey.time_limit_minutes:  # Whoever began without a limit gets all of it from now.
-            survey.attempts.filter(started_at=None).update(started_at=timezone.now())
-        survey.save(update_fields=self.Meta.fields)
-        counted = self.cleaned_data["counted_attempt"] or survey.counted_attempt
-        return keys.change(survey, user, counted_attempt=counted)
+        with survey.editing(user) as edit:
+            survey.counted_attempt = self.cleaned_data["counted_attempt"] or survey.counted_attempt
+            survey.save()
+        return edit.change

@@ -1,0 +1,49 @@
+"""What must hold of a whole survey after every edit, whichever way the edit has come."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.utils.translation import gettext as _
+
+from surveys.design import Design
+from surveys.models import Question
+
+MOST_QUESTIONS = 2000
+
+# The field that is at fault, and why.
+Breach = tuple[str, str]
+
+
+def check(before: Design, after: Design) -> None:
+    """Refuses only what the edit itself breaks, so that an imported flaw never locks a survey."""
+    if breaches := list(_breaches(after)):
+        known = {(subject, field) for subject, (field, _message) in _breaches(before)}
+        for subject, (field, message) in breaches:
+            if (subject, field) not in known:
+                raise ValidationError({field: message})
+
+
+def _breaches(design: Design) -> Iterator[tuple[object, Breach]]:
+    asked = design.asked
+    if len(asked) > MOST_QUESTIONS:
+        yield None, (NON_FIELD_ERRORS, _("A survey can have at most 2,000 questions."))
+    for name, count in Counter(question.name for question in asked).items():
+        if count > 1:
+            yield name, ("name", _("Another question has this short name."))
+    for question in asked:
+        yield from ((question.pk, breach) for breach in _of_question(question))
+
+
+def _of_question(question: Question) -> Iterator[Breach]:
+    named = {"name": question.name}
+    if question.superseded:
+        yield "type", _("%(name)s has been replaced by a question of another type.") % named
+    if question.show_if and question.earns_credit:
+        message = _("%(name)s has a condition, and everybody must see a graded question.")
+        yield "show_if", message % named
+    right = question.right_options
+    for option in question.stored_options:
+        if option["retired"] and option["id"] in right:
+            message = _("“%(label)s” is no longer an option of %(name)s. Add it again first.")
+            yield "key", message % (named | {"label": option["label"]})
