@@ -16,6 +16,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from common.refusals import refusal
 from grading.cohort import Cohort
 from surveys.direction import isolated
 from surveys.markup import plain_text
@@ -29,6 +30,7 @@ DAY = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 
 class LimitsForm(forms.Form):
     result = forms.ChoiceField(
+        label=gettext_lazy("Result"),
         required=False,
         choices=[("pass", gettext_lazy("Passed")), ("fail", gettext_lazy("Failed"))],
     )
@@ -112,7 +114,7 @@ class Filter:
     ) -> Filter:
         form = LimitsForm(limits)
         if not form.is_valid():
-            raise ValidationError([f"{name}: {errors[0]}" for name, errors in form.errors.items()])
+            raise refusal(form)
         answers = {q: frozenset(o for other, o in chosen if other == q) for q, _o in chosen}
         built = cls(answers, **{n: v for n, v in form.cleaned_data.items() if v != ""})
         if built.is_on_score and not survey.is_graded:

@@ -15,6 +15,7 @@ from analysis.blocks.base import Block, Data, Options, UnavailableError
 from analysis.blocks.options import OptionsForm
 from analysis.sample import SMALLEST_PUBLIC_GROUP, Sample
 from analysis.stats.undefined import Undefined
+from common.refusals import refusal
 from surveys.models import Option, Question
 
 
@@ -38,7 +39,7 @@ def checked_options(block: Block, sample: Sample, options: Options) -> OptionsFo
             % {"name": unknown[0], "known": ", ".join(form.fields) or _("none")}
         )
     if not form.is_valid():
-        raise ValidationError(form.problems)
+        raise refusal(form)
     return form
 
 

@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from common.refusals import for_programs
 from surveys.models import Survey
 
 
@@ -22,7 +23,7 @@ class SurveyCommand(BaseCommand):
         try:
             return super().execute(*args, **options)
         except ValidationError as error:
-            raise CommandError(" ".join(error.messages)) from None
+            raise CommandError(" ".join(for_programs(error).messages)) from None
 
 
 def survey_with_id(text: str) -> Survey:

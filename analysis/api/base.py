@@ -15,6 +15,7 @@ from analysis.api.parsing import StorableJSONParser
 from analysis.blocks.base import UnavailableError
 from analysis.filters import Filter
 from analysis.sample import Sample
+from common.refusals import for_programs
 from surveys.access import Action, reach
 from surveys.models import Survey
 
@@ -68,7 +69,7 @@ class Endpoints(GenericViewSet[Any]):
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, ValidationError):
-            exc = exceptions.ValidationError(serializers.as_serializer_error(exc))
+            exc = exceptions.ValidationError(serializers.as_serializer_error(for_programs(exc)))
         elif isinstance(exc, UnavailableError):
             exc = Conflict(str(exc))
         return super().handle_exception(exc)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from analysis.naming import short_title
 from analysis.sample import Sample
+from common.merging import MergingForm
 from surveys.direction import isolated
 from surveys.models import Option, Question
 
@@ -91,7 +92,7 @@ class QuestionsField(QuestionField):
         return listed
 
 
-class OptionsForm(forms.Form):
+class OptionsForm(MergingForm, forms.Form):
     def __init__(self, sample: Sample, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.sample = sample
@@ -103,14 +104,6 @@ class OptionsForm(forms.Form):
     def stored(self) -> dict[str, Any]:
         """The cleaned options as JSON, which this form takes back as data or as `initial`."""
         return {name: _stored(value) for name, value in self.cleaned_data.items()}
-
-    @property
-    def problems(self) -> str:
-        return " ".join(
-            f"{name}: {message}" if name in self.fields else str(message)
-            for name, messages in self.errors.items()
-            for message in messages
-        )
 
 
 def _stored(value: Any) -> Any:
