@@ -25,5 +25,5 @@ def expire_replies(**kwargs: object) -> None:
     forget_old_replies()
 
 
-PURGE = register(JobKind("purge", _purge, Action.MANAGE))
-SEND_LINKS = register(JobKind("send-links", send_links, Action.EDIT))
+PURGE = register(JobKind("purge", _purge, Action.MANAGE, all_or_nothing=False))
+SEND_LINKS = register(JobKind("send-links", send_links, Action.EDIT, all_or_nothing=False))

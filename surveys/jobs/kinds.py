@@ -19,13 +19,15 @@ class JobKind:
     """
     `run` does the work and ends with `job.succeed(...)`. `permission` is what the job's user must
     be allowed on its survey, both when it runs and when its result is fetched. `clean_up` removes
-    whatever an unfinished run left behind, and must be safe to call twice.
+    whatever an unfinished run left behind, and must be safe to call twice. If that cannot undo
+    the work, as with emails that have left, the kind is not `all_or_nothing`.
     """
 
     key: str
     run: Callable[[Job, Progress], None]
     permission: Action
     clean_up: Callable[[Job], None] = lambda job: None
+    all_or_nothing: bool = True
 
 
 _KINDS: dict[str, JobKind] = {}

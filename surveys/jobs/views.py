@@ -10,6 +10,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from surveys.jobs import dispatch
 from surveys.jobs.access import get_job
+from surveys.jobs.kinds import kind_of
 from surveys.models.job import Job
 
 
@@ -42,7 +43,8 @@ def show(request: HttpRequest, job_id: UUID) -> HttpResponse:
     if job.result_url:
         return respond(request, job)
     polling = getattr(request, "htmx", False)
-    return render(request, "jobs/update.html" if polling else "jobs/job.html", {"job": job})
+    context = {"job": job, "changed_nothing": kind_of(job).all_or_nothing}
+    return render(request, "jobs/update.html" if polling else "jobs/job.html", context)
 
 
 @login_required

@@ -1,6 +1,6 @@
 """The job that sends people their personal links."""
 
-from smtplib import SMTPRecipientsRefused
+from smtplib import SMTPDataError, SMTPNotSupportedError, SMTPRecipientsRefused
 
 from django.core.mail import EmailMessage, get_connection
 from django.template.loader import render_to_string
@@ -15,6 +15,9 @@ from surveys.models import Participant, Survey
 from surveys.models.job import Job
 from surveys.taking import schedule
 
+# These are about one message, or its address, and must not hold up the rest of the roster.
+REFUSALS = (SMTPRecipientsRefused, SMTPDataError, SMTPNotSupportedError, ValueError)
+
 
 def send_links(job: Job, progress: Progress) -> None:
     """Each person is ticked off as their message leaves, so a second run repeats nobody."""
@@ -28,8 +31,10 @@ def send_links(job: Job, progress: Progress) -> None:
                 progress(done / len(people), _("Sending"))
                 try:
                     connection.send_messages([_message(job, survey, person)])
-                except SMTPRecipientsRefused:
+                except REFUSALS:
                     refused.append(person.email)
+                    connection.close()  # Some servers hang up as they refuse.
+                    connection.open()
                     continue
                 due.filter(pk=person.pk).update(emailed=True)
                 sent += 1
