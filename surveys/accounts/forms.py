@@ -4,7 +4,9 @@ from django import forms
 from django.contrib.auth import forms as auth
 from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
+from surveys.accounts.tokens import revoke_tokens
 from surveys.models.accounts import ApiToken, Invitation
 
 EMAIL_HELP = _("Used only to reset your password and to add you to surveys.")
@@ -23,7 +25,15 @@ class SignInForm(auth.AuthenticationForm):
     error_messages = {
         **auth.AuthenticationForm.error_messages,
         "invalid_login": _("The username or password is wrong. Capital letters matter in both."),
+        "inactive": _("This account has been deactivated. An administrator can reactivate it."),
     }
+
+    def get_invalid_login_error(self) -> forms.ValidationError:
+        """Only somebody who knows the password learns that the account is deactivated."""
+        user = User.objects.filter(username=self.cleaned_data["username"], is_active=False).first()
+        if user and user.check_password(self.cleaned_data["password"]):
+            return forms.ValidationError(self.error_messages["inactive"], code="inactive")
+        return super().get_invalid_login_error()
 
 
 class JoinForm(auth.UserCreationForm[User]):
@@ -49,6 +59,20 @@ class SetPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         _reword(self.fields["new_password1"], self.fields["new_password2"])
+        if count := self.user.api_tokens.count():
+            label = ngettext(
+                "Also revoke my API token", "Also revoke my %(count)d API tokens", count
+            )
+            self.fields["revoke_tokens"] = forms.BooleanField(
+                label=label % {"count": count},
+                help_text=_("Do this if somebody else may have known your password."),
+                required=False,
+            )
+
+    def save(self, commit: bool = True) -> Any:
+        if self.cleaned_data.get("revoke_tokens"):
+            revoke_tokens(self.user)
+        return super().save(commit)
 
 
 class ChangePasswordForm(SetPasswordForm, auth.PasswordChangeForm):

@@ -22,6 +22,10 @@ def create_token(user: User, name: str) -> str:
     return secret
 
 
+def revoke_tokens(user: User) -> None:
+    user.api_tokens.all().delete()
+
+
 class TokenAuthentication(authentication.TokenAuthentication):
     keyword = "Bearer"
 

@@ -1,7 +1,9 @@
 import re
 
+import pytest
 from django.test import Client
 
+from surveys.accounts.tokens import create_token
 from tests.factories import PASSWORD
 
 NEW = {"new_password1": "another long phrase", "new_password2": "another long phrase"}
@@ -52,3 +54,13 @@ def test_without_email_an_administrator_hands_over_a_link(client, as_administrat
     link = as_administrator.post(f"/users/{owner.pk}/", {"action": "reset"}).context["reset_link"]
     client.post(client.get(link).url, NEW)
     assert has_new_password(owner)
+
+
+@pytest.mark.parametrize(("choice", "left"), [({}, 1), ({"revoke_tokens": "on"}, 0)])
+def test_changing_the_password_offers_to_revoke_tokens(signed_in, owner, choice, left):
+    assert "revoke my" not in signed_in.get("/account/").text
+    create_token(owner, "Script")
+    assert "Also revoke my API token" in signed_in.get("/account/").text
+    signed_in.post("/account/", {"old_password": PASSWORD, **NEW, **choice})
+    assert has_new_password(owner)
+    assert owner.api_tokens.count() == left

@@ -33,6 +33,8 @@ def account(request: UserRequest) -> HttpResponse:
     if password_form.is_valid():
         update_session_auth_hash(request, password_form.save())
         messages.success(request, _("Password changed. Your other browsers are signed out."))
+        if password_form.cleaned_data.get("revoke_tokens"):
+            messages.success(request, _("Your API tokens have been revoked."))
         return redirect("account")
     context = {"email_form": email_form, "password_form": password_form}
     return render(request, "accounts/account.html", context)

@@ -49,8 +49,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     form = JoinForm(data, initial={"email": invitation.email})
     if not form.is_valid():
         return render(request, "accounts/join.html", {"form": form, "invitation": invitation})
-    if user := invitations.accept(invitation, form):
-        login(request, user, BACKEND)
+    if not (user := invitations.accept(invitation, form)):
+        return render(request, "accounts/link_spent.html", status=404)
+    login(request, user, BACKEND)
     return redirect(settings.LOGIN_REDIRECT_URL)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.conf import settings
@@ -22,22 +22,24 @@ from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from surveys.accounts import invitations
+from surveys.accounts import invitations, standing
 from surveys.accounts.forms import InvitationForm
 from surveys.accounts.links import absolute_url
 from surveys.accounts.members import hand_over
 from surveys.accounts.requests import UserRequest
+from surveys.accounts.tokens import revoke_tokens
 from surveys.models.accounts import Invitation
 
 logger = logging.getLogger(__name__)
 
 View = Callable[..., HttpResponse]
 
-CHANGES = {
-    "promote": {"is_superuser": True},
-    "demote": {"is_superuser": False},
-    "activate": {"is_active": True},
-    "deactivate": {"is_active": False},
+CHANGES: dict[str, Callable[[User], None]] = {
+    "promote": partial(standing.set_administrator, is_administrator=True),
+    "demote": partial(standing.set_administrator, is_administrator=False),
+    "activate": standing.reactivate,
+    "deactivate": standing.deactivate,
+    "revoke-tokens": revoke_tokens,
 }
 
 
@@ -65,8 +67,12 @@ def users(request: UserRequest) -> HttpResponse:
 @administrators_only
 @require_POST
 def revoke_invitation(request: UserRequest, invitation_id: int) -> HttpResponse:
-    Invitation.objects.filter(pk=invitation_id).delete()
-    messages.success(request, _("The invitation has been withdrawn."))
+    withdrawn, _by_model = Invitation.objects.filter(pk=invitation_id).delete()
+    if withdrawn:
+        messages.success(request, _("The invitation has been withdrawn."))
+    else:
+        too_late = _("That invitation was gone already. If it was used, the account is below.")
+        messages.warning(request, too_late)
     return redirect("users")
 
 
@@ -82,7 +88,7 @@ def change_user(request: UserRequest, user_id: int) -> HttpResponse:
         for survey in user.surveys.all():
             hand_over(survey, request.user)
     elif action in CHANGES:
-        User.objects.filter(pk=user.pk).update(**CHANGES[action])
+        CHANGES[action](user)
     else:
         raise BadRequest
     messages.success(request, _("Saved the change to %(name)s.") % {"name": user})
@@ -90,7 +96,11 @@ def change_user(request: UserRequest, user_id: int) -> HttpResponse:
 
 
 def _page(request: UserRequest, **context: object) -> HttpResponse:
-    people = User.objects.annotate(owned=Count("surveys")).order_by("-is_active", Lower("username"))
+    counts = {
+        "owned": Count("surveys", distinct=True),
+        "tokens": Count("api_tokens", distinct=True),
+    }
+    people = User.objects.annotate(**counts).order_by("-is_active", Lower("username"))
     listing = {"form": InvitationForm(), "people": people, "invitations": invitations.pending()}
     return render(request, "accounts/users.html", listing | context)
 
