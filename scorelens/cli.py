@@ -1,20 +1,23 @@
 """The `scorelens` command, which `manage.py` also runs."""
 
-import atexit
-import gc
 import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+from scorelens import disk
+
 SETTINGS = "scorelens.settings"
 
 
 def main() -> None:
-    atexit.register(gc.freeze)  # Or the last collections would take a fifth of a short command.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):  # Windows would write a file in its old code page.
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS
     try:
         import_module(SETTINGS)
@@ -22,6 +25,10 @@ def main() -> None:
         sys.exit(f"Scorelens cannot start. {error}")
     try:
         execute_from_command_line(["scorelens", *sys.argv[1:]])
-    except OperationalError as error:
+    except Exception as error:
+        if disk.explains(error):
+            sys.exit(f"The disk is full, or cannot be written to: {error}")
+        if not isinstance(error, OperationalError):
+            raise
         setting = "DATABASE_URL" if os.environ.get("DATABASE_URL") else "SCORELENS_DATA_DIR"
         sys.exit(f"The database named by {setting} cannot be used: {error}")

@@ -61,6 +61,11 @@ def data_folder(value: str) -> Path:
     return folder
 
 
+def python_path(code: Path) -> str:
+    folders = [str(code), *os.environ.get("PYTHONPATH", "").split(os.pathsep)]
+    return os.pathsep.join(dict.fromkeys(filter(None, folders)))
+
+
 def secret(folder: Path) -> str:
     file = folder / "secret"
     if not file.exists():

@@ -1,10 +1,13 @@
 """Errors that no view catches: a page for people, JSON for the API."""
 
+import sys
 from http import HTTPStatus
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
+
+from scorelens import disk
 
 
 def is_api(request: HttpRequest) -> bool:
@@ -18,6 +21,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if disk.explains(sys.exception()):
+        detail = "The server’s disk is full, or cannot be written to."
+        return _refuse(request, 503, "errors/disk_full.html", detail)
     return _refuse(request, 500, "500.html", "Something went wrong on the server.")
 
 
@@ -28,6 +34,15 @@ def too_large(request: HttpRequest, limit: int) -> HttpResponse:
 def incomplete(request: HttpRequest, status: int = HTTPStatus.BAD_REQUEST) -> HttpResponse:
     detail = "The body did not arrive whole, so nothing was changed."
     return _refuse(request, status, "errors/incomplete.html", detail)
+
+
+def too_slow(request: HttpRequest) -> HttpResponse:
+    return incomplete(request, HTTPStatus.REQUEST_TIMEOUT)
+
+
+def busy(request: HttpRequest) -> HttpResponse:
+    detail = "The server is too busy, so nothing was changed. Try again in a minute."
+    return _refuse(request, 503, "errors/busy.html", detail)
 
 
 def _refuse(

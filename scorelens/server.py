@@ -1,6 +1,5 @@
 """Runs the site on granian."""
 
-import gc
 import logging
 import multiprocessing
 import os
@@ -9,44 +8,52 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from importlib import import_module
-from wsgiref.types import WSGIApplication
+from contextlib import suppress
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connections
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
+
+from scorelens.serving.lanes import Lanes
+from scorelens.serving.reception import Reception
+from scorelens.serving.waiting import delete_abandoned_bodies
 
 logger = logging.getLogger(__name__)
 
-# Few, since they share one interpreter; more than one, so a slow upload holds nobody else up.
-THREADS = 2
 # Requests that may wait in each worker: a whole cohort submitting at once queues, unrefused.
 QUEUE = 4096
+OPEN_FILES = 4 * QUEUE
 # A thread that holds the database's lock waits this long for the interpreter after each
-# statement. At Python's 5 ms, one report being drawn holds up every submission.
+# statement. At Python's 5 ms, one page being drawn holds up every submission.
 SECONDS_BETWEEN_THREAD_SWITCHES = 0.0002
 SECONDS_BETWEEN_SWEEPS = 60
 
 
-def check_port(host: str, port: int) -> None:
-    """Raises OSError if it is taken: granian would silently share it with another server."""
+def free_address(host: str, port: int) -> str:
+    """The host in numbers, as granian needs it.
+
+    Raises OSError if the port is taken: granian would silently share it with another server.
+    """
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    socket.create_server((host, port), family=family).close()
+    with socket.create_server((host, port), family=family) as probe:
+        return str(probe.getsockname()[0])
 
 
-def run(host: str, port: int, on_start: Callable[[], None]) -> None:
+def run(address: str, port: int, on_start: Callable[[], None]) -> None:
     connections.close_all()  # Workers must not inherit them.
+    os.environ.update(settings.CHILD_ENVIRONMENT)
+    _allow_many_connections()
     server = Granian(
-        "scorelens.wsgi:application",
-        address=host,
+        "scorelens",
+        address=address,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
+        http=HTTPModes.http1,
         websockets=False,
         workers=settings.WEB_WORKERS,
-        blocking_threads=THREADS,
         backlog=QUEUE,
         backpressure=QUEUE,
         backpressure_timeout=10_000,
@@ -58,16 +65,23 @@ def run(host: str, port: int, on_start: Callable[[], None]) -> None:
     server.serve(target_loader=_load_application, wrap_loader=False)
 
 
-def _load_application() -> WSGIApplication:
-    from scorelens.wsgi import application
+def _allow_many_connections() -> None:
+    """Each is an open file, and a process starts with as few as 256 of those."""
+    if sys.platform != "win32":
+        import resource
 
-    import_module(settings.ROOT_URLCONF)
-    import_module("pandas")  # Or else Arrow does, while the first respondent waits.
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
+
+
+def _load_application() -> Reception:
+    reception = Reception(Lanes())
     sys.setswitchinterval(SECONDS_BETWEEN_THREAD_SWITCHES)
-    gc.freeze()  # The code stays for good, so no collection need spend 40 ms on it.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     threading.Thread(target=_keep_house, daemon=True).start()
-    return application
+    return reception
 
 
 def _exit_with_parent() -> None:
@@ -82,6 +96,7 @@ def _keep_house() -> None:
 
     while True:
         try:
+            delete_abandoned_bodies()
             sweep()
             call_command("clearsessions")
         except Exception:

@@ -39,6 +39,12 @@ DATA_DIR = env.read(
     "SCORELENS_DATA_DIR", env.data_folder, "a writable folder", user_data_dir("scorelens", False)
 )
 SECRET_KEY = env.secret(DATA_DIR)
+# Lets a Python process that we start find this code and this data, whatever its working folder.
+CHILD_ENVIRONMENT = {
+    "SCORELENS_DATA_DIR": str(DATA_DIR),
+    "PYTHONPATH": env.python_path(PACKAGE_DIR.parent),
+    "PYTHONSAFEPATH": "1",
+}
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "tmp"
 DATABASES = {
     "default": env.read(

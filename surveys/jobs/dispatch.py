@@ -114,7 +114,7 @@ def _send_to_broker(job: Job) -> bool:
 def _spawn(job: Job) -> None:
     child = subprocess.Popen(
         [sys.executable, "-m", "scorelens", "run_job", str(job.pk)],
-        cwd=settings.PACKAGE_DIR.parent,
+        env=os.environ | settings.CHILD_ENVIRONMENT,
         stdin=subprocess.DEVNULL,
         # Restarting the server does not interrupt it. A new session would do that too, but Linux
         # shares the processor equally between sessions, however nice they are.

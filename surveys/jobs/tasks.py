@@ -2,8 +2,8 @@ from uuid import UUID
 
 from celery import shared_task
 
+from surveys.garbage import free_large_tables
 from surveys.jobs.runner import execute
-from surveys.table.freeing import free_large_tables
 
 
 @shared_task(name="scorelens.run_job")

@@ -17,11 +17,11 @@ import pyarrow as pa
 from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 
+from surveys.garbage import free_afterwards
 from surveys.models import Question, Response, Snapshot, Survey
 from surveys.models.snapshot import numbers_in, span_of
 from surveys.table.answer_table import AnswerTable
 from surveys.table.encoding import from_bytes, read_rows, snapshot_of, split
-from surveys.table.freeing import free_afterwards
 
 logger = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""Two servers on one database, with an imported exam that a teacher and respondents work on."""
+"""Servers on one database, with an imported exam that a teacher and respondents work on."""
 
 import json
 import re
@@ -18,10 +18,10 @@ def together(*calls):
 
 
 class Classroom:
-    def __init__(self, site, rows, questions):
+    def __init__(self, site, rows, questions, servers=2):
         """Every question has the options A and B, and A is right."""
         self.site = site
-        self.servers = [site.serve(wait=False), site.serve(wait=False)]
+        self.servers = [site.serve(wait=False) for _ in range(servers)]
         for server in self.servers:
             wait_for(server)
         self.teacher = administrator_of(self.servers[0])
@@ -47,7 +47,9 @@ class Classroom:
     def submit(self, receipt, server=0):
         """Option 1 for every question, as a form sends it."""
         answers = {f"q{question['id']}": 1 for question in self.questions}
-        return Visitor(self.servers[server]).post(self.link, answers | {"receipt": receipt})
+        return Visitor(self.servers[server]).post(
+            self.link, answers | {"receipt": receipt, "go": "submit"}
+        )
 
     def connect(self):
         """Past the product, straight to its database."""

@@ -1,14 +1,14 @@
 import re
 from contextlib import suppress
 
-from scorelens.server import check_port
+from scorelens.server import free_address
 from tests.processes.installation import Visitor, administrator_of
 from tests.waiting import until
 
 
 def is_free(port):
     with suppress(OSError):
-        check_port("127.0.0.1", port)
+        free_address("127.0.0.1", port)
         return True
 
 

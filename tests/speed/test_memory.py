@@ -3,7 +3,7 @@ import gc
 from django.core.handlers.wsgi import WSGIHandler
 from django.test import RequestFactory
 
-from surveys.table import freeing
+from surveys import garbage
 from surveys.table.answer_table import AnswerTable
 from tests.factories import scored_survey
 
@@ -11,7 +11,7 @@ from tests.factories import scored_survey
 def test_a_large_table_is_freed_once_its_page_has_been_sent(
     transactional_db, signed_in, owner, monkeypatch
 ):
-    monkeypatch.setattr(freeing, "LARGE", 2)
+    monkeypatch.setattr(garbage, "LARGE", 2)
     survey = scored_survey(owner=owner)
     cookie, statuses = f"sessionid={signed_in.cookies['sessionid'].value}", []
     gc.collect()

@@ -26,7 +26,7 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         try:
-            server.check_port(host, port)
+            address = server.free_address(host, port)
         except (OSError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from error
         url = settings.SITE_URL or adopt_address(host, port)
@@ -35,7 +35,7 @@ class Command(BaseCommand):
             lines.append("To let other machines in, set SCORELENS_URL to the address they use.")
         if setup_path := prepare_database():
             lines += ["", "Create the administrator with this one-time link:", url + setup_path]
-        server.run(host, port, on_start=lambda: print(*lines, sep="\n", flush=True))
+        server.run(address, port, on_start=lambda: print(*lines, sep="\n", flush=True))
 
 
 def default_address() -> tuple[str, int]:
@@ -52,8 +52,7 @@ def adopt_address(host: str, port: int) -> str:
     name = "127.0.0.1" if host in EVERYWHERE else f"[{host}]" if ":" in host else host
     url = f"http://{name}:{port}"
     if host not in LOOPBACK + EVERYWHERE:
-        settings.ALLOWED_HOSTS.append(name)  # For workers that are forked,
-        os.environ["SCORELENS_URL"] = url  # and for those that are spawned.
+        os.environ["SCORELENS_URL"] = url  # For the workers, which read the settings anew.
     return url
 
 

@@ -1,0 +1,40 @@
+"""All tuning of Python's garbage collector. docs/performance.md says what each part gains."""
+
+import atexit
+import gc
+from contextvars import ContextVar
+
+from django.core.signals import request_finished
+from django.dispatch import receiver
+
+LARGE = 5000
+
+_has_read_large = ContextVar("has_read_large", default=False)
+
+
+def collect_seldom() -> None:
+    """By default it searches all through loading the libraries, and again on the way out."""
+    gc.set_threshold(20_000)
+    atexit.register(keep_what_is_loaded)
+
+
+def keep_what_is_loaded() -> None:
+    """Later collections skip it, so they are quick, and forked workers go on sharing it."""
+    gc.freeze()
+
+
+def free_afterwards(responses: int) -> None:
+    """Frees a large answer table as soon as the page or job that needed it is done.
+
+    Django's reference cycles hold on to it, and the collector, which counts objects and not bytes,
+    would let a dozen pile up.
+    """
+    if responses > LARGE:
+        _has_read_large.set(True)
+
+
+@receiver(request_finished)
+def free_large_tables(**details: object) -> None:
+    if _has_read_large.get():
+        _has_read_large.set(False)
+        gc.collect()
