@@ -1,5 +1,6 @@
 """Giving and withdrawing marks. One that moves a score goes into the survey's history."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
@@ -25,10 +26,12 @@ def clean_points(question: Question, typed: str) -> Decimal:
     return round(points, 4)
 
 
-def deciding(response: Response) -> dict[int, Mark]:
-    """By question id, its override or else its first mark."""
-    given = response.marks.exclude(round=Mark.Round.SECOND).order_by("round")
-    return {mark.question_id: mark for mark in given}
+def scoring_marks(response: Response) -> defaultdict[int, list[Mark]]:
+    """By question id, its first mark and then its override. The last one decides."""
+    given = defaultdict(list)
+    for mark in response.marks.exclude(round=Mark.Round.SECOND).order_by("round"):
+        given[mark.question_id].append(mark)
+    return given
 
 
 @transaction.atomic

@@ -7,7 +7,7 @@ from enum import StrEnum
 from django.http import Http404
 
 from grading.cohort import Cohort
-from grading.marks import deciding
+from grading.marks import scoring_marks
 from grading.models import Mark
 from grading.scoring import Scores
 from surveys.answers import chosen, display
@@ -31,7 +31,17 @@ class Line:
     answers: Mapping[str, Answer]
     outcome: Outcome
     points: float | None
-    mark: Mark | None
+    # The first marker's and then an override, as far as they exist.
+    marks: Sequence[Mark] = ()
+    was_asked: bool = True
+
+    @property
+    def comments(self) -> list[str]:
+        return list(dict.fromkeys(mark.comment for mark in self.marks if mark.comment))
+
+    @property
+    def override(self) -> Mark | None:
+        return next((mark for mark in self.marks if mark.is_override), None)
 
     @property
     def options(self) -> list[Option]:
@@ -96,16 +106,17 @@ def marked_paper(response: Response, questions: Sequence[Question]) -> MarkedPap
     if not len(alone):  # It has just been deleted.
         raise Http404
     scores = alone.scores
-    marks = deciding(response)
+    marks = scoring_marks(response)
     places = {question: place for place, question in enumerate(scores.questions)}
     lines = []
     for question in questions:
-        answers, mark = response.answers, marks.get(question.pk)
+        answers, given = response.answers, marks[question.pk]
         if (place := places.get(question)) is None:
-            lines.append(Line(question, answers, Outcome.UNSCORED, None, None))
+            was_asked = bool(alone.table.asked(question, questions)[0])
+            lines.append(Line(question, answers, Outcome.UNSCORED, None, was_asked=was_asked))
         else:
-            outcome = _outcome(scores, place, is_overridden=bool(mark and mark.is_override))
-            lines.append(Line(question, answers, outcome, float(scores.points[0, place]), mark))
+            outcome = _outcome(scores, place, is_overridden=any(mark.is_override for mark in given))
+            lines.append(Line(question, answers, outcome, float(scores.points[0, place]), given))
     standing = None if response.did_not_sit else Standing.of(scores, 0)
     return MarkedPaper(response, alone.names[0].as_py(), standing, lines)
 

@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 
 from grading.cohort import Cohort
 from grading.scoring import DECIMALS, Scores
-from surveys.models import Survey
+from surveys.models import Participant, Survey
 from surveys.names import sort_keys
+from surveys.taking.schedule import Phase, phase
 from surveys.types.base import Measure, Variable
 
 ROSTER = pa.schema(
@@ -31,7 +32,8 @@ class Topic:
 class Gradebook:
     """`rows` has a null `total`, `percent` and `result` for a person who did not sit.
 
-    One whose first attempt is under way has only the result "sitting".
+    One whose first attempt is under way has only the result "sitting", and one who can still
+    begin it "expected".
     """
 
     def __init__(self, survey: Survey) -> None:
@@ -63,6 +65,7 @@ class Gradebook:
             "failed": _("Failed"),
             "provisional": _("Provisional"),
             "sitting": _("In progress"),
+            "expected": _("Not started"),
         }
         results = [words.get(result, _("Did not sit")) for result in rows["result"].to_pylist()]
         rows = rows.append_column("outcome", pa.array(results, pa.string()))
@@ -91,10 +94,13 @@ class Gradebook:
                 yield Variable(heading, heading, values, Measure.SCALE)
 
     @cached_property
-    def _roster(self) -> pa.Table:
+    def _people(self) -> list[Participant]:
         """An anonymous survey's roster cannot be set beside its responses."""
-        people = () if self.survey.is_anonymous else self.survey.participants.all()
-        records = [(p.pk, str(p), p.email or None, p.student_id or None) for p in people]
+        return [] if self.survey.is_anonymous else list(self.survey.participants.all())
+
+    @cached_property
+    def _roster(self) -> pa.Table:
+        records = [(p.pk, str(p), p.email or None, p.student_id or None) for p in self._people]
         return pa.Table.from_pylist(
             [dict(zip(ROSTER.names, r, strict=True)) for r in records], ROSTER
         )
@@ -124,8 +130,15 @@ class Gradebook:
         yield pa.table({"name": unlisted.names, "number": unlisted.table.numbers})
         sat = pc.is_in(self._roster["person"], pa.array(self.counted.table.participants))
         waiting = self._roster.filter(pc.invert(sat)).select(["person", "name"])
-        sitting = set(self.survey.attempts.values_list("participant", flat=True))
-        results = ["sitting" if pk in sitting else None for pk in waiting["person"].to_pylist()]
+        excused = set(table.participants[table.did_not_sit].tolist())
+        states: dict[int | None, str] = {
+            person.pk: "expected"
+            for person in self._people
+            if person.pk not in excused and phase(self.survey, person) != Phase.CLOSED
+        }
+        sitting = self.survey.attempts.values_list("participant", flat=True)
+        states |= dict.fromkeys(sitting, "sitting")
+        results = [states.get(pk) for pk in waiting["person"].to_pylist()]
         yield waiting.append_column("result", pa.array(results, pa.string()))
 
 

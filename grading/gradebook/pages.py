@@ -45,6 +45,7 @@ def gradebook(request: SurveyRequest, survey: Survey) -> HttpResponse:
         "passed": int(book.scores.passed.sum()),
         "failed": int(book.scores.failed.sum()),
         "provisional": int(book.scores.provisional.sum()),
+        "expected": book.rows["result"].to_pylist().count("expected"),
         "absent": book.rows["result"].null_count,
         "shown": what_is_shown(survey),
     }

@@ -45,3 +45,8 @@ class OverrideForm(MarkForm):
         max_length=1500,
     )
     field_order = ["points", "reason", "comment"]
+
+    def __init__(self, question: Question, mark: Mark | None, data: Any = None) -> None:
+        super().__init__(question, mark, data)
+        if mark and not mark.is_override:  # The marker's comment is returned beside this one.
+            del self.initial["comment"]

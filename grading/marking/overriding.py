@@ -20,10 +20,12 @@ def override(request: SurveyRequest, survey: Survey, number: int, question_id: i
     if "withdraw" in request.POST:
         marks.withdraw_override(response, question, request.user)
         return HttpResponseClientRefresh()
-    mark = marks.deciding(response).get(question.pk)
+    given = marks.scoring_marks(response)[question.pk]
+    mark = given[-1] if given else None
     form = OverrideForm(question, mark, request.POST or None)
     if form.is_valid():
         marks.give(response, question, request.user, round=Mark.Round.OVERRIDE, **form.cleaned_data)
         return HttpResponseClientRefresh()
-    context = {"question": question, "mark": mark, "form": form}
+    context: dict[str, object] = {"question": question, "mark": mark, "form": form}
+    context["comments"] = [each.comment for each in given if each.comment and not each.is_override]
     return render(request, "marking/override.html", context, status=422 if form.errors else 200)

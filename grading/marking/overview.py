@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from grading.cohort import Cohort
 from grading.marking.spellings import has_spellings
-from grading.marking.written import is_written, left_to_a_marker
+from grading.marking.written import is_done, is_written, left_to_a_marker
 from grading.models import Mark
-from grading.scoring import marked_rows
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Question, Survey
 
@@ -35,13 +33,9 @@ def overview(request: SurveyRequest, survey: Survey) -> HttpResponse:
 
 
 def _progress(question: Question, cohort: Cohort) -> Progress:
-    table = cohort.table
-    by_hand = left_to_a_marker(question, table)
-
-    def marked(round: int) -> int:
-        rows, _credits = marked_rows(table, cohort.marks, question, round)
-        return int(np.isin(table.numbers[rows], by_hand).sum())
-
-    first, second = map(marked, Mark.MARKING_ROUNDS)
-    answers = int(table.answered(question).sum())
-    return Progress(question, answers, len(by_hand), first, second, has_spellings(question))
+    by_hand = left_to_a_marker(question, cohort)
+    first, second = (
+        int(is_done(question, cohort, round)[by_hand].sum()) for round in Mark.MARKING_ROUNDS
+    )
+    answers = int(cohort.table.answered(question).sum())
+    return Progress(question, answers, int(by_hand.sum()), first, second, has_spellings(question))

@@ -7,11 +7,11 @@ import numpy as np
 from django.contrib.auth.models import User
 from numpy.typing import NDArray
 
-from grading.marking.written import left_to_a_marker
+from grading.cohort import Cohort
+from grading.marking.written import is_done, left_to_a_marker
 from grading.models import Mark
 from surveys.models import Question
 from surveys.shuffling import draws, seed_of
-from surveys.table.answer_table import AnswerTable
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Queue:
     """Nobody marks one answer in both rounds, and only `sees_all` shows a colleague's marks."""
 
     question: Question
-    table: AnswerTable
+    cohort: Cohort
     marker: User
     round: Mark.Round
     sees_all: bool
@@ -43,14 +43,15 @@ class Queue:
         barred = ~this_round & (mine == 1)
         if not self.sees_all:
             barred |= this_round & (mine == 0)
-        numbers = np.setdiff1d(left_to_a_marker(self.question, self.table), marked[barred])
+        by_hand = self.cohort.table.numbers[left_to_a_marker(self.question, self.cohort)]
+        numbers = np.setdiff1d(by_hand.astype(np.int64), marked[barred])
         seed = seed_of(f"{self.question.pk} {self.marker.pk}")
         return np.asarray(numbers[draws([seed], numbers.tolist())[0].argsort()])
 
     @cached_property
     def waiting(self) -> NDArray[np.bool_]:
-        marked, rounds, _mine = self._marks.T
-        return ~np.isin(self.numbers, marked[rounds == self.round])
+        done = is_done(self.question, self.cohort, self.round)
+        return ~np.isin(self.numbers, self.cohort.table.numbers[done])
 
     def place_of(self, number: int) -> int | None:
         places = np.flatnonzero(self.numbers == number)

@@ -1,14 +1,16 @@
 """Short answers, grouped by what was typed."""
 
-from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import pyarrow as pa
 from django.contrib.auth.models import User
 
+from grading.cohort import Cohort
+from grading.marking.written import has_mark, left_to_a_marker
+from grading.models import Mark
+from grading.paper import Outcome
 from surveys import keys
 from surveys.models import Question, ScoreChange
-from surveys.table.answer_table import AnswerTable
 from surveys.types.text import as_compared
 
 
@@ -17,21 +19,38 @@ class Spelling:
     text: str
     count: int
     is_accepted: bool
+    marked_by_hand: int
+    # How many who typed it are scored each way. Marks given by hand can differ from the key.
+    outcomes: dict[Outcome, int]
 
 
 def has_spellings(question: Question) -> bool:
     return "accepted" in (question.key or {})
 
 
-def spellings(question: Question, table: AnswerTable) -> list[Spelling]:
-    """The commonest first, each as most people typed it."""
-    typed: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for each in table[question].drop_null().value_counts().to_pylist():
-        typed[normal(question, each["values"])][each["values"]] = each["counts"]
-    texts = [ways.most_common(1)[0][0] for ways in typed.values()]
-    credits = question.kind.credit(pa.array(texts, pa.string()), question.key or {})
-    found = map(Spelling, texts, map(Counter.total, typed.values()), (credits == 1).tolist())
-    return sorted(found, key=lambda spelling: (-spelling.count, spelling.text))
+def spellings(question: Question, cohort: Cohort, *, sees_marks: bool) -> list[Spelling]:
+    """The commonest first. A marker learns only that a colleague has marked an answer."""
+    found = question.kind.spellings(question, cohort.table[question])
+    assert found
+    scores = cohort.scores
+    place = scores.questions.index(question)
+    correct, unmarked = scores.correct[:, place], scores.unmarked[:, place]
+    partly = ~correct & (scores.points[:, place] > 0)
+    by_hand = has_mark(question, cohort, Mark.Round.OVERRIDE)
+    by_hand |= left_to_a_marker(question, cohort) & ~unmarked
+    shown = ~by_hand | sees_marks
+    outcomes = {
+        Outcome.RIGHT: found.counts(correct & shown),
+        Outcome.PARTLY: found.counts(partly & shown),
+        Outcome.WRONG: found.counts(~(correct | partly | unmarked) & shown),
+        Outcome.UNMARKED: found.counts(unmarked),
+    }
+    credits = question.kind.credit(pa.array(found.texts, pa.string()), question.key or {})
+    rows = zip(found.texts, found.counts(), credits.tolist(), found.counts(by_hand), strict=True)
+    return [
+        Spelling(text, count, credit == 1, marked, {o: n[at] for o, n in outcomes.items() if n[at]})
+        for at, (text, count, credit, marked) in enumerate(rows)
+    ]
 
 
 def accept(question: Question, text: str, user: User) -> ScoreChange | None:

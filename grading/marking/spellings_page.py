@@ -33,7 +33,7 @@ def review_spellings(request: SurveyRequest, survey: Survey, question_id: int) -
         except ValidationError as error:
             messages.error(request, " ".join(error.messages))
         return redirect(request.get_full_path())
-    found = spellings.spellings(question, answers_to(question))
+    found = spellings.spellings(question, answers_to(question), sees_marks=request.can[Action.EDIT])
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     own = spellings.accepted_by(question, request.user)
     context = {
@@ -41,7 +41,7 @@ def review_spellings(request: SurveyRequest, survey: Survey, question_id: int) -
         "question": question,
         "page": page,
         "rows": [(each, spellings.normal(question, each.text) in own) for each in page],
-        "others": sum(spelling.count for spelling in found if not spelling.is_accepted),
+        "others": sum(each.count - each.marked_by_hand for each in found if not each.is_accepted),
     }
     return render(request, "marking/spellings.html", context)
 

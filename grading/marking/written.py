@@ -3,11 +3,12 @@
 import numpy as np
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from numpy.typing import NDArray
 
 from grading.cohort import Cohort
+from grading.models import Mark
+from grading.scoring import marked_rows
 from surveys.models import Question, Survey, Treatment
-from surveys.table.answer_table import AnswerTable
+from surveys.table.storage import Mask
 
 
 def is_written(question: Question) -> bool:
@@ -22,11 +23,26 @@ def written_or_404(survey: Survey, question_id: int) -> Question:
     return question
 
 
-def answers_to(question: Question) -> AnswerTable:
-    return Cohort.load(question.survey, [question]).sat.table
+def answers_to(question: Question) -> Cohort:
+    return Cohort.load(question.survey, [question]).sat
 
 
-def left_to_a_marker(question: Question, table: AnswerTable) -> NDArray[np.int64]:
-    """The numbers of the responses whose answer the key cannot decide."""
-    undecided = np.isnan(question.kind.credit(table[question], question.key or {}))
-    return table.numbers[undecided & bool(question.points)].astype(np.int64)
+def has_mark(question: Question, cohort: Cohort, round: int) -> Mask:
+    found = np.zeros(len(cohort), bool)
+    found[marked_rows(cohort.table, cohort.marks, question, round)[0]] = True
+    return found
+
+
+def is_done(question: Question, cohort: Cohort, round: int) -> Mask:
+    """An override leaves the first marker nothing to decide."""
+    done = has_mark(question, cohort, round)
+    if round == Mark.Round.FIRST:
+        done |= has_mark(question, cohort, Mark.Round.OVERRIDE)
+    return done
+
+
+def left_to_a_marker(question: Question, cohort: Cohort) -> Mask:
+    """Whose answer the key cannot decide, or calls wrong after a marker has decided it."""
+    credit = question.kind.credit(cohort.table[question], question.key or {})
+    by_hand = np.isnan(credit) | ((credit < 1) & has_mark(question, cohort, Mark.Round.FIRST))
+    return np.asarray(by_hand & bool(question.points))

@@ -1,10 +1,20 @@
 // A digit rates and moves to the next rater; Enter saves. Keys pressed during a save wait for it.
 const raters = () => [...document.querySelectorAll("#entry [data-rater]")];
 let waiting = null;
+let stoppedAt = null;
 
 function focusOn(rater) {
   const control = rater?.querySelector("input:checked") ?? rater?.querySelector("input, select");
   (control ?? document.getElementById("save-entry"))?.focus();
+}
+
+/** Somebody who types without looking must not carry on, or each rating would go to the wrong rater. */
+function stop(key) {
+  const notice = document.getElementById("bad-key");
+  stoppedAt = document.activeElement;
+  notice.querySelector("[data-pressed]").textContent = key;
+  notice.hidden = false;
+  notice.focus();
 }
 
 /** Act on a key, and say whether it was one of ours. */
@@ -12,6 +22,13 @@ function press(key) {
   const focused = document.activeElement;
   if (!focused.closest("#entry")) return false;
   const all = raters();
+  if (focused.matches("[data-stop]")) {
+    if (key !== "Backspace" && key !== "Escape") return key.length === 1 || key === "Enter";
+    if (focused.id === "bad-key") stoppedAt.focus();
+    else focusOn(all[0]);
+    return true;
+  }
+  if (focused.name === "replace") return false;
   const onSave = focused.id === "save-entry";
   const at = onSave ? all.length : all.indexOf(focused.closest("[data-rater]"));
   if (key === "Enter") {
@@ -25,10 +42,13 @@ function press(key) {
     focusOn(all[Math.max(at - 1, 0)]);
     return true;
   }
+  if (key.length > 1 || key === " ") return false;
   const choices = [...(all[at]?.querySelectorAll("input") ?? [])];
-  if (key !== "-" && !choices.some((choice) => choice.dataset.key === key)) return false;
-  for (const choice of choices) choice.checked = choice.dataset.key === key;
-  focusOn(all[at + 1]);
+  const chosen = choices.find((choice) => choice.dataset.key === key.toLowerCase());
+  if (chosen || (key === "-" && !onSave)) {
+    for (const choice of choices) choice.checked = choice === chosen;
+    focusOn(all[at + 1]);
+  } else stop(key);
   return true;
 }
 
@@ -40,7 +60,7 @@ function type(key) {
 function start() {
   const entry = document.getElementById("entry");
   const unnamed = entry?.querySelector(".field:not([data-rater]) input[value='']");
-  const first = entry?.querySelector("[aria-invalid]") ?? unnamed;
+  const first = entry?.querySelector("[aria-invalid], [data-stop]:not([hidden])") ?? unnamed;
   if (first) first.focus();
   else focusOn(raters()[0]);
 }
@@ -49,6 +69,10 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Tab") return;
   if (waiting) waiting.push(event.key);
   if (waiting || press(event.key)) event.preventDefault();
+});
+
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches("#entry :is(input, select, button)")) document.getElementById("bad-key").hidden = true;
 });
 
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
@@ -66,7 +90,7 @@ document.addEventListener("htmx:beforeRequest", ({ detail }) => {
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id !== "keying") return;
-  document.getElementById("keyed-status").textContent = target.querySelector("#keyed-count").textContent;
+  document.getElementById("keyed-status").textContent = (target.querySelector("#merged") ?? target.querySelector("#keyed-count")).textContent;
   start();
 });
 

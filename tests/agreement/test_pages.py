@@ -7,7 +7,7 @@ from analysis.results import as_json
 from surveys.models import Survey
 from tests import reference
 from tests.agreement.support import GRADES, rated
-from tests.factories import add_rows, make_user, result
+from tests.factories import add_question, add_rows, make_user, result
 
 RATERS = "?raters=rater_a&raters=rater_b"
 SHEET = {"title": "Essays", "raters": "Rater A\nRater B", "categories": "Pass\n\nFail\n"}
@@ -67,6 +67,37 @@ def test_an_entry_is_stored_once_and_the_next_name_is_suggested(signed_in, sheet
         page = key_in(signed_in, sheet, "Essay 009", 1, 2, receipt="r" * 22)
     assert list(sheet.responses.get().answers.values()) == ["Essay 009", 1, 2]
     assert 'value="Essay 010"' in page.text
+
+
+def test_raters_who_are_keyed_in_one_at_a_time_pair_up(signed_in, sheet):
+    for name, rating in [("Essay 1", 1), ("Essay 2", 2), ("Essay 3", 1)]:
+        key_in(signed_in, sheet, name, rating)
+    assert 'value="Essay 2"' in key_in(signed_in, sheet, "essay  01", "", 1).text
+    key_in(signed_in, sheet, "Essay 2", "", 1)
+    data = result(sheet, "agreement")
+    assert (data["entries"], data["left_out"], data["table"]) == (2, 1, [[1, 0], [1, 0]])
+
+
+def test_an_entry_keyed_in_twice_counts_once(signed_in, sheet):
+    for receipt in "ab":
+        key_in(signed_in, sheet, "7", 1, 2, receipt=receipt * 22)
+    assert sheet.responses.count() == 1
+
+
+def test_an_earlier_rating_is_replaced_only_when_asked(signed_in, sheet):
+    key_in(signed_in, sheet, "7", 1)
+    page = key_in(signed_in, sheet, "7", 2, 2)
+    assert (page.status_code, "already rated differently" in page.text) == (422, True)
+    assert list(sheet.responses.get().answers.values()) == ["7", 1]
+    key_in(signed_in, sheet, "7", 2, 2, replace=page.context["clash"])
+    assert list(sheet.responses.get().answers.values()) == ["7", 2, 2]
+
+
+def test_a_missing_option_shifts_no_digit_of_a_scale(signed_in, owner):
+    survey = rated({"rater_a": "01", "rater_b": "01"}, ["0", "1", "2"], owner)
+    add_question(survey, "rating", options=["N/A", "0", "1"])
+    field = signed_in.get(reverse("survey-key-in", args=[survey.pk])).context["fields"][-1]
+    assert [key for _option, key in field["options"]] == ["n", "0", "1"]
 
 
 def test_a_faulty_entry_is_refused_and_keeps_what_was_typed(signed_in, sheet):

@@ -81,6 +81,30 @@ def test_a_sheet_is_keyed_in_without_waiting_between_entries(page, sign_in, owne
     expect(page.get_by_text("and 2 rated only once")).to_be_visible()
 
 
+def test_a_bad_key_stops_the_typist_and_a_second_pass_joins_the_first(page, sign_in, owner):
+    sign_in(owner)
+    page.goto("/surveys/double-coding/")
+    page.get_by_label("What is being rated?").fill("Interviews")
+    page.get_by_role("button", name="Create the sheet").click()
+    expect(page.get_by_role("radio", name="Excellent").first).to_be_focused()
+
+    page.keyboard.type("1-\n72\n33\n")
+    expect(page.get_by_text("Stopped at 7")).to_be_visible()
+    expect(page.locator("#entry :checked")).to_have_count(0)
+    page.keyboard.press("Backspace")
+    page.keyboard.type("42\n")
+    expect(page.locator("tbody tr").first).to_contain_text("2 Poor Good", use_inner_text=True)
+
+    page.get_by_label("Entry", exact=True).fill("1")
+    page.keyboard.type("\n-2\n-3\n11\n")
+    expect(page.get_by_text("already rated differently")).to_be_visible()
+    page.get_by_role("button", name="Replace its ratings").click()
+    expect(page.locator("tbody")).to_contain_text(
+        "2 Poor Fair 1 Excellent Good", use_inner_text=True
+    )
+    expect(page.get_by_role("heading", name="2 entries")).to_be_visible()
+
+
 def test_confirming_a_guessed_order_brings_the_weighted_kappas(page, sign_in, owner):
     survey = rated(COLUMNS, sorted(GRADES), owner, order_is_guessed=True)
     sign_in(owner)

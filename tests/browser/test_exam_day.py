@@ -64,7 +64,7 @@ def test_a_timed_class_test_runs_from_roster_to_released_results(
     for name, result in [
         ("Student 1", "Passed"),
         ("Student 2", "20%"),
-        ("Student 3", "Did not sit"),
+        ("Student 3", "Not started"),
     ]:
         expect(page.get_by_role("row", name=name)).to_contain_text(result)
     follow(page, "Return results")

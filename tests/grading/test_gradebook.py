@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 
 from grading.gradebook.book import Gradebook
 from grading.letters import parse_bands
@@ -32,7 +35,7 @@ def test_each_person_has_one_row_with_letter_and_topics_even_if_absent(course):
         "Points (of 4)": "[3.0, 1.0, nan]",
         "Percent": "[75.0, 25.0, nan]",
         "Letter": "['B+', 'F', None]",
-        "Result": "['Passed', 'Failed', 'Did not sit']",
+        "Result": "['Passed', 'Failed', 'Not started']",
         "Sums (%)": "[75.0, 25.0, nan]",
         "Proofs (%)": "[100.0, 0.0, nan]",
     }
@@ -73,8 +76,16 @@ def test_somebody_who_is_still_writing_is_not_listed_as_absent(signed_in, survey
     writing, _absent = (survey.participants.create(name=f"Student {n}") for n in (1, 2))
     survey.attempts.create(receipt="receipt", participant=writing)
     page = signed_in.get(f"/surveys/{survey.pk}/gradebook/")
-    assert [row["result"] for row, _topics in page.context["rows"]] == ["sitting", None]
-    assert page.context["absent"] == 1
+    assert [row["result"] for row, _topics in page.context["rows"]] == ["sitting", "expected"]
+    assert "Did not sit" not in page.text
+
+
+def test_nobody_is_absent_until_their_own_closing_time_has_passed(db):
+    survey = make_survey(closes_at=timezone.now() - timedelta(minutes=5))
+    add_question(survey, answer="A")
+    for name, minutes in [("Student 1", 0), ("Student 2", 30)]:
+        survey.participants.create(name=name, extra_minutes=minutes)
+    assert Gradebook(survey).sorted_by("name")["result"].to_pylist() == [None, "expected"]
 
 
 def test_names_are_sorted_with_their_numbers_in_order(survey):

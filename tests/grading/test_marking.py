@@ -3,10 +3,10 @@ import pytest
 from analysis.sample import Sample
 from grading.marking.queue import Queue
 from grading.marking.spellings import spellings
+from grading.marking.written import answers_to
 from grading.models import Mark
 from surveys import keys, questions, responses
 from surveys.models import Participant
-from surveys.table.loading import load_table
 from tests.factories import add_question, add_rows, answer, make_user
 
 
@@ -88,7 +88,8 @@ def test_one_click_accepts_a_spelling_for_all_who_typed_it(client, survey):
     question = add_question(survey, "text", answer="colour")
     for typed in ("color", " Color", "color", "Colour", "collar"):
         answer(survey, typed)
-    found = [(s.text, s.count, s.is_accepted) for s in spellings(question, load_table(survey))]
+    listed = spellings(question, answers_to(question), sees_marks=True)
+    found = [(each.text, each.count, each.is_accepted) for each in listed]
     assert found == [("color", 3, False), ("Colour", 1, True), ("collar", 1, False)]
 
     client.force_login(make_user("marker", survey, "marker"))
@@ -194,7 +195,7 @@ def test_markers_who_share_a_pile_meet_it_in_different_orders(survey, owner):
     essay = add_question(survey, "long-text", answer="")
     add_rows(survey, {essay.name: ["An essay"] * 20})
     first, second = (
-        Queue(essay, load_table(survey), marker, Mark.Round.FIRST, sees_all=False).numbers.tolist()
+        Queue(essay, answers_to(essay), marker, Mark.Round.FIRST, sees_all=False).numbers.tolist()
         for marker in (owner, make_user("marker", survey, "marker"))
     )
     assert first != second
@@ -209,3 +210,34 @@ def test_an_answer_edited_while_it_was_open_is_read_again_before_it_is_marked(
     responses.edit(survey.responses.get(number=1), [essay], {essay.column: "Rewritten"}, None)
     assert "Rewritten" in signed_in.post(address, {"points": 4, "seen": seen}).text
     assert not Mark.objects.exists()
+
+
+def test_marks_outlast_counting_the_rest_as_wrong_and_can_be_reviewed(client, owner, survey):
+    key = {"accepted": ["a"], "mark_others": True}
+    question = add_question(survey, "text", points=2, key=key)
+    add_rows(survey, {question.name: "bbbcca"})
+    client.force_login(owner)
+    for number, points in [(1, 2), (2, 1), (4, 2), (5, 2)]:
+        client.post(f"{queue(question)}{number}/", {"points": points})
+    address = f"/surveys/{survey.pk}/marking/{question.pk}/spellings/"
+    client.post(address, {"rest": ""})
+
+    def outcomes():
+        return {each.text: each.outcomes for each in client.get(address).context["page"]}
+
+    assert totals(survey) == [2, 1, 0, 2, 2, 2]
+    assert outcomes() == {
+        "b": {"right": 1, "partly": 1, "wrong": 1},
+        "c": {"right": 2},
+        "a": {"right": 1},
+    }
+    assert "4 of 4 marked" in client.get(f"/surveys/{survey.pk}/marking/").text
+    client.force_login(make_user("marker", survey, "marker"))
+    assert outcomes() == {"b": {"wrong": 1}, "c": {}, "a": {"right": 1}}
+
+
+def test_an_overridden_essay_waits_for_nobody(signed_in, survey, essay):
+    override(signed_in, essay, 1, points=3, reason="Read at the meeting")
+    assert "1 of 2 marked" in signed_in.get(f"/surveys/{survey.pk}/marking/").text
+    assert signed_in.get(queue(essay)).url == f"{queue(essay)}2/"
+    assert signed_in.post(f"{queue(essay)}2/", {"points": 1}).url.endswith("/marking/")

@@ -3,6 +3,7 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 from grading import marks
+from grading.models import Mark
 from surveys import keys
 from tests.factories import add_question, answer, make_survey
 
@@ -86,3 +87,15 @@ def test_a_result_draws_formulas_keeps_typed_text_and_explains_a_dropped_questio
     page = result_page(client, survey)
     assert page.count("<math") == 2
     assert all(text in page for text in ("**a**", "**b**", "Dropped for everyone"))
+
+
+@pytest.mark.parametrize("own", ["", "Raised on appeal", "Cite your sources"])
+def test_an_overridden_answer_comes_back_with_each_comment_once(client, owner, own):
+    survey = sat(status="closed", results_shown="answers", results_shown_when="at-once")
+    marked = (survey.responses.get(), survey.questions.get(), owner, 1)
+    marks.give(*marked, round=Mark.Round.OVERRIDE, comment=own, reason="Appeal")
+    marks.give(*marked, comment="Cite your sources")
+    marks.give(*marked, round=Mark.Round.SECOND, comment="Between markers")
+    page = result_page(client, survey)
+    assert (page.count("Cite your sources"), own in page) == (1, True)
+    assert "Between markers" not in page
