@@ -1,4 +1,9 @@
+from typing import Any
+
 from django.apps import AppConfig
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models.signals import post_migrate
 from django.utils.translation import gettext
 
 from analysis.stats.undefined import Undefined
@@ -9,3 +14,15 @@ class AnalysisConfig(AppConfig):
 
     def ready(self) -> None:
         Undefined.translate = gettext
+        post_migrate.connect(_finish_upgrade, sender=self)
+
+
+def _finish_upgrade(**kwargs: Any) -> None:
+    """Drawing a report takes today's models, which a migration cannot use."""
+    from analysis.workspace.publishing import draw_inherited_links
+
+    if "plan" not in kwargs:  # A flush sends the signal too.
+        return
+    executor = MigrationExecutor(connection)
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        draw_inherited_links()

@@ -17,6 +17,11 @@ def is_graded(question: Question) -> bool:
     return question.survey.is_graded and (question.is_scored or question.key is not None)
 
 
+def marks_out_people(question: Question) -> bool:
+    """A rare department says who somebody is; a rare wrong answer or rating does not."""
+    return not (is_graded(question) or question.kind.is_numeric)
+
+
 def divides_people(question: Question) -> bool:
     """One answer each, and not an answer that is graded."""
     return question.kind.has_options and not question.kind.takes_several and not is_graded(question)

@@ -1,12 +1,15 @@
 import json
 from zlib import crc32
 
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from analysis.blocks.base import Width
 from surveys.models import Survey
+from surveys.tokens import new_token
 
 
 class View(models.Model):
@@ -18,13 +21,6 @@ class View(models.Model):
     # As `Filter.query` writes it.
     filter = models.TextField(blank=True)
     shows_findings = models.BooleanField(default=False)
-    share_token = models.CharField(
-        max_length=32, unique=True, null=True, blank=True, editable=False
-    )
-    # The link covers responses up to this number. If it followed each new one, a reader could
-    # reload and subtract to get that person's score.
-    last_shared = models.PositiveIntegerField(default=0, editable=False)
-    shared_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         ordering = ["position", "id"]
@@ -37,7 +33,8 @@ class View(models.Model):
 
     @property
     def shared_path(self) -> str | None:
-        return reverse("shared-view", args=[self.share_token]) if self.share_token else None
+        token = Publication.objects.filter(view=self).values_list("token", flat=True).first()
+        return token and reverse("shared-view", args=[token])
 
 
 class Placement(models.Model):
@@ -60,3 +57,32 @@ class Placement(models.Model):
     def content_id(self) -> str:
         """An element id that changes with the options, and not with the place or the width."""
         return f"content-{self.pk}-{crc32(json.dumps(self.options, sort_keys=True).encode())}"
+
+
+class Publication(models.Model):
+    """A view's shared link, and the report that it shows until somebody updates it."""
+
+    view = models.OneToOneField(View, models.CASCADE, related_name="publication")
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    # Null for a link of release 0.1.0, which did not record it.
+    made_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    published_at = models.DateTimeField(default=timezone.now)
+    # It covers the responses up to this number, which are those received by that time.
+    last_number = models.PositiveIntegerField(default=0)
+    responses_until = models.DateTimeField(default=timezone.now)
+    title = models.TextField()
+    html = models.TextField()
+    # Where `html` looks for icons and styles. The address changes with each release.
+    static_url = models.CharField(max_length=200)
+    # As `analysis.workspace.census` writes it.
+    census = models.JSONField(default=dict)
+    # A checksum of the survey's revision and of the view's arrangement.
+    design = models.PositiveBigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("shared-view", args=[self.token])

@@ -4,16 +4,11 @@ import numpy as np
 from django.utils.translation import gettext as _
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.groups import is_graded
+from analysis.groups import marks_out_people
 from analysis.sample import SMALLEST_PUBLIC_GROUP, Sample
 from analysis.stats.undefined import Undefined
 from surveys.models import Question
 from surveys.table.storage import Mask
-
-
-def marks_out_people(question: Question) -> bool:
-    """A rare department says who somebody is; a rare wrong answer or rating does not."""
-    return not (is_graded(question) or question.kind.is_numeric)
 
 
 def hidden_groups(sample: Sample, counts: ArrayLike, outside: ArrayLike = 0) -> set[int]:
@@ -29,6 +24,16 @@ def hidden_groups(sample: Sample, counts: ArrayLike, outside: ArrayLike = 0) -> 
     with_outside = np.vstack([table, np.broadcast_to(outside, table.shape[1])])
     hidden = _covered(sample, table) | _covered(sample, with_outside)[:-1]
     return set(np.flatnonzero(hidden).tolist())
+
+
+def hidden_options(sample: Sample, question: Question, counts: list[int]) -> set[int]:
+    """The places of the options whose counts to hide."""
+    if not marks_out_people(question):
+        return set()
+    if question.kind.takes_several:
+        # Ticks add up to no total, so none can be had by subtraction.
+        return {place for place, count in enumerate(counts) if sample.hides(count)}
+    return hidden_groups(sample, counts)
 
 
 def _covered(sample: Sample, table: NDArray[np.int64]) -> Mask:

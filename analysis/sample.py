@@ -6,6 +6,7 @@ from functools import cached_property
 from django.utils.translation import gettext as _
 
 from analysis.filters import Filter
+from analysis.rare_labels import without_rare_labels
 from grading.cohort import Cohort
 from surveys.conditions import source_of
 from surveys.models import Question, Survey
@@ -27,11 +28,31 @@ class Sample:
 
     @cached_property
     def questions(self) -> list[Question]:
-        return list(self.survey.questions.all())
+        """Blocks take every label from these, so a shared link cannot show a rare one."""
+        if not self.public:
+            return list(self.survey.questions.all())
+        table = self.private.counted.table
+        return [
+            without_rare_labels(question, table, SMALLEST_PUBLIC_GROUP)
+            for question in self.private.questions
+        ]
+
+    @cached_property
+    def private(self) -> Sample:
+        """The same people, as the survey's members see them."""
+        return replace(self, public=False) if self.public else self
+
+    @property
+    def shown_filter(self) -> Filter:
+        """For putting into words: its answers bear the labels of `questions`."""
+        chosen = self.filter.answers
+        return replace(self.filter, answers={q: chosen[q] for q in self.questions if q in chosen})
 
     @cached_property
     def stored(self) -> Cohort:
         """Unfiltered, with every attempt and those who did not sit."""
+        if self.public:
+            return replace(self.private.stored, questions=self.questions)
         cohort = Cohort.load(self.survey, self.questions, prose=self.prose)
         if self.last_number is None:
             return cohort

@@ -10,6 +10,7 @@ from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Finding, Options, UnavailableError, Urgency
 from analysis.blocks.options import OptionsForm, QuestionsField
 from analysis.naming import listed
+from analysis.rare_labels import shown_labels
 from analysis.raters import coefficients, sentences
 from analysis.raters.card import card
 from analysis.raters.figures import Agreement, Dispute, assess, for_sharing
@@ -81,7 +82,11 @@ class RaterAgreement(Block):
 
     def compute(self, sample: Sample, options: Options) -> Data:
         raters = options["raters"]
-        found = assess(panel_of(sample, raters, options["level"] or None), options["best"] or None)
+        # Raters' options are matched by label, so stand-ins for rare ones would move the figures.
+        unmasked = {question: question for question in sample.private.questions}
+        matched = [unmasked[rater] if isinstance(rater, Question) else rater for rater in raters]
+        panel = panel_of(sample.private, matched, options["level"] or None)
+        found = assess(panel, options["best"] or None)
         if not found.entries:
             raise UnavailableError(_("No entry has been rated by two of these raters yet."))
         if sample.hides(found.entries):
@@ -89,11 +94,13 @@ class RaterAgreement(Block):
                 _("Figures for fewer than %(few)d entries are not shared.")
                 % {"few": SMALLEST_PUBLIC_GROUP}
             )
+        questions = [rater for rater in raters if isinstance(rater, Question)]
         if sample.public:
             found = for_sharing(found)
+            if sum(question.kind.has_options for question in questions) == len(raters):
+                found = replace(found, categories=shown_labels(found.categories, questions))
         else:
             found = replace(found, disputes=_named(found.disputes, sample))
-        questions = [rater for rater in raters if isinstance(rater, Question)]
         return vars(found) | {
             "questions": questions,
             "missing_ratings": missing_ratings(sample, questions),

@@ -124,7 +124,8 @@ def _footnotes(data: Data) -> Iterator[str]:
             " review could be chance, given how many comparisons were made."
         )
     if data["too_small"]:
-        names = ", ".join(isolated(plain_text(group.label)) for group in data["too_small"])
+        labels = dict.fromkeys(plain_text(group.label) for group in data["too_small"])
+        names = ", ".join(map(isolated, labels))
         text = _("Not compared, with under %(fewest)d people on one side: %(names)s.")
         yield text % {"fewest": FEWEST_IN_GROUP, "names": names}
     if data["past_limit"]:

@@ -3,6 +3,7 @@ from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext_lazy as _
+from numpy.typing import NDArray
 
 from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Finding, Options, Urgency
@@ -24,6 +25,12 @@ from analysis.stats.undefined import Figure, Undefined
 from analysis.summaries.totals import counted_scores, pass_rate, score_notes, why_untested
 from surveys.direction import isolated
 from surveys.markup import plain_text
+from surveys.models import Option
+
+POOLED = _(
+    "On a shared link, groups of fewer than five people are counted together, with the next"
+    " smallest where subtraction would reveal them."
+)
 
 
 class GroupOptions(OptionsForm):
@@ -43,7 +50,7 @@ class GroupOptions(OptionsForm):
 @dataclass(frozen=True)
 class Group:
     group: str
-    respondents: int | Undefined
+    respondents: int
     mean: Figure
     sd: Figure
     lower: Figure
@@ -65,26 +72,21 @@ class ScoresByGroup(Block):
 
     def compute(self, sample: Sample, options: Options) -> Data:
         scores, table, by = counted_scores(sample), sample.counted.table, options["by"]
-        choices, numbers = table.options(by), group_numbers(by, table)
+        labels, numbers, is_pooled = _rows(sample, table.options(by), group_numbers(by, table))
         # A row for each group, of how many passed, failed and await marking.
         ungrouped, *outcomes = np.transpose(
             [
-                np.bincount(numbers[outcome], minlength=len(choices) + 1)
+                np.bincount(numbers[outcome], minlength=len(labels) + 1)
                 for outcome in (scores.passed, scores.failed, scores.provisional)
             ]
         ).tolist()
-        hidden = hidden_groups(sample, list(map(sum, outcomes)), sum(ungrouped))
         unrated = hidden_groups(sample, [counts[:2] for counts in outcomes], ungrouped[:2])
-        shown = np.where(np.isin(numbers - 1, list(hidden)), 0, numbers)
-        comparison = compare_means(scores.totals, shown, len(choices))
+        comparison = compare_means(scores.totals, numbers, len(labels))
         groups = []
-        for place, (choice, each) in enumerate(zip(choices, comparison.groups, strict=True)):
-            label, spread = plain_text(choice.label), each.interval
-            if len(choices) > MOST_GROUPS and not any(outcomes[place]):
+        for place, (label, each) in enumerate(zip(labels, comparison.groups, strict=True)):
+            if len(labels) > MOST_GROUPS and not each.n:
                 continue
-            if place in hidden:
-                groups.append(Group(label, *[withheld()] * 6))
-                continue
+            spread = each.interval
             limits = [spread] * 2 if isinstance(spread, Undefined) else [spread.lower, spread.upper]
             rate = withheld() if place in unrated else pass_rate(sample, *outcomes[place])
             groups.append(Group(label, each.n, each.mean, each.sd, limits[0], limits[1], rate))
@@ -95,10 +97,12 @@ class ScoresByGroup(Block):
             "pass_mark": float(scores.pass_mark),
             "groups": groups,
             "ungrouped": withheld() if sample.hides(sum(ungrouped)) else sum(ungrouped),
-            "test": why_untested(sample) or comparison.test,
+            "test": why_untested(sample)
+            or (withheld() if is_pooled and len(groups) < 2 else comparison.test),
             "notes": [
                 *score_notes(sample),
-                *([withheld().reason] if hidden | unrated else []),
+                *([str(POOLED)] if is_pooled else []),
+                *([withheld().reason] if unrated else []),
             ],
         }
 
@@ -117,6 +121,25 @@ class ScoresByGroup(Block):
 
     def findings(self, data: Data) -> list[Finding]:
         return [Finding(_sentence(data), Urgency.INFORM)] if _differ(data) else []
+
+
+def _rows(
+    sample: Sample, options: list[Option], numbers: NDArray[np.int16]
+) -> tuple[list[str], NDArray[np.int16], bool]:
+    """Each row's label, each person's row from 1, and whether the last row joins hidden groups.
+
+    That row is all that the others leave of the whole, so it tells a reader nothing new.
+    """
+    labels = [plain_text(option.label) for option in options]
+    blank, *sizes = np.bincount(numbers, minlength=len(options) + 1).tolist()
+    if not (hidden := hidden_groups(sample, sizes, blank)):
+        return labels, numbers, False
+    kept = [place for place in range(len(options)) if place not in hidden]
+    rows = np.full(len(options) + 1, len(kept) + 1, np.int16)
+    rows[[place + 1 for place in kept]] = range(1, len(kept) + 1)
+    named = [isolated(labels[place]) for place in sorted(hidden) if not sample.hides(sizes[place])]
+    rest = _("%(groups)s and others") % {"groups": ", ".join(named)} if named else _("Others")
+    return [*(labels[place] for place in kept), str(rest)], rows[numbers], True
 
 
 def _axis(data: Data) -> Axis:

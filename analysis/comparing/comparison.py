@@ -7,7 +7,8 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from analysis.comparing.sides import PASS, SCORE, Groups, Subject, amounts_of, groups_of, name_of
-from analysis.privacy import hidden_groups, marks_out_people, withheld
+from analysis.groups import marks_out_people
+from analysis.privacy import hidden_groups, withheld
 from analysis.sample import Sample
 from analysis.stats.crosstab import Association, association
 from analysis.stats.group_means import MeanComparison, WelchTest, compare_means

@@ -34,15 +34,6 @@ def compare(request: SurveyRequest, sample: Sample) -> HttpResponse:
 
 
 @sample_page
-def card(request: SurveyRequest, sample: Sample) -> HttpResponse:
-    """A card's results again, after one of its switches has changed."""
-    context = explore(request.GET, sample, BLOCK)
-    if "problem" in context:
-        return refuse(ValidationError(context["problem"]))
-    return render(request, "compare/results.html", context | BLOCK.present(context["data"]))
-
-
-@sample_page
 def download(request: SurveyRequest, sample: Sample) -> HttpResponseBase:
     context, file = explore(request.GET, sample, BLOCK), io.BytesIO()
     if "problem" in context:

@@ -4,7 +4,6 @@ from analysis.comparing import pages
 
 urlpatterns = [
     path("surveys/<int:survey_id>/compare/", pages.compare, name="survey-compare"),
-    path("surveys/<int:survey_id>/compare/card/", pages.card, name="survey-compare-card"),
     path(
         "surveys/<int:survey_id>/compare/workbook/", pages.download, name="survey-compare-workbook"
     ),

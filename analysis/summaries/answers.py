@@ -8,7 +8,8 @@ import pyarrow as pa
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from analysis.privacy import hidden_groups, marks_out_people, withheld
+from analysis.privacy import hidden_options, withheld
+from analysis.rare_labels import is_stand_in
 from analysis.sample import Sample
 from analysis.stats.binning import Bins, bin_values
 from analysis.stats.undefined import Figure, Undefined
@@ -83,8 +84,9 @@ def _options(sample: Sample, question: Question, base: int) -> list[Tally]:
     table = sample.counted.table
     options = table.options(question)
     counts = [int(np.count_nonzero(question.kind.chose(table[question], o.id))) for o in options]
-    hidden = hidden_groups(sample, counts) if marks_out_people(question) else set()
+    hidden = hidden_options(sample, question, counts)
     right = question.right_options if _is_keyed(sample, question) else []
+    rare = {place for place in hidden if is_stand_in(options[place])}
     return [
         Tally(
             plain_text(option.label),
@@ -94,7 +96,8 @@ def _options(sample: Sample, question: Question, base: int) -> list[Tally]:
             option.missing,
         )
         for place, (option, count) in enumerate(zip(options, counts, strict=True))
-    ]
+        if place not in rare
+    ] + [Tally(_("Rare answers"), withheld(), withheld())] * bool(rare)
 
 
 def _most_common(sample: Sample, question: Question, base: int) -> list[Tally]:

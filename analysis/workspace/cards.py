@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from analysis.blocks import blocks
 from analysis.blocks.base import GRADING_HINT, Block, Data, Finding, UnavailableError, Urgency
-from analysis.models import Placement
+from analysis.models import Placement, View
 from analysis.results import run
 from analysis.sample import Sample
 
@@ -43,13 +43,20 @@ class Card:
         return bool(self.block and self.block.options_form.base_fields)
 
 
-def draw(request: HttpRequest, sample: Sample, block: Block, compute: Callable[[], Data]) -> Card:
+def draw(
+    request: HttpRequest | None,
+    sample: Sample,
+    block: Block,
+    compute: Callable[[], Data],
+    placement: Placement | None = None,
+) -> Card:
     """A block's `present` may return a `heading`, which then stands in for its title."""
-    card = Card(str(block.title), block)
+    card = Card(str(block.title), block, placement)
     try:
         data = compute()
         context = {
             "data": data,
+            "placement": placement,
             "survey": sample.survey,
             "public": sample.public,
             "filter": sample.filter,
@@ -77,15 +84,14 @@ def deferred_card(placement: Placement) -> Card:
 
 
 def placed_card(
-    request: HttpRequest, sample: Sample, placement: Placement, *, wait: bool = False
+    request: HttpRequest | None, sample: Sample, placement: Placement, *, wait: bool = False
 ) -> Card:
     """A slow block is left to be fetched, unless the caller will `wait` for it."""
     card = deferred_card(placement)
     block = card.block
     if not block or (block.is_slow and not wait and not block.why_unavailable(sample)):
         return card
-    drawn = draw(request, sample, block, partial(run, block, sample, placement.options))
-    return replace(drawn, placement=placement)
+    return draw(request, sample, block, partial(run, block, sample, placement.options), placement)
 
 
 @dataclass(frozen=True)
@@ -98,9 +104,18 @@ class Headline:
         return {Urgency.ACT: "bad", Urgency.REVIEW: "warn"}.get(self.finding.urgency, "")
 
 
-def headlines(cards: Iterable[Card]) -> list[Headline]:
-    """The cards' findings, each once: by urgency, Key Check's first, then in the view's order."""
-    found = {finding.text: Headline(finding, card) for card in cards for finding in card.findings}
+def headlines(cards: Iterable[Card], view: View) -> list[Headline]:
+    """The cards' findings, each once: by urgency, Key Check's first, then in the view's order.
+
+    A view that shows no main findings still says that a key is suspect.
+    """
+    found = {
+        finding.text: Headline(finding, card)
+        for card in cards
+        for finding in card.findings
+        if view.shows_findings
+        or (card.block is blocks[LEADING_BLOCK] and finding.urgency == Urgency.ACT)
+    }
     return sorted(
         found.values(),
         key=lambda each: (each.finding.urgency, each.card.block is not blocks[LEADING_BLOCK]),

@@ -1,6 +1,5 @@
 """The dialog behind the Filter button. Each answer in it is a link, so choosing takes one click."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -25,14 +24,15 @@ MOST_GROUPS_SHOWN = 4
 SCORE_LIMITS = ("score_min", "score_max")
 DATE_LIMITS = ("since", "until")
 
-Link = Callable[[Filter], str]
-
 
 @dataclass(frozen=True)
 class Choice:
     label: str
-    link: str
+    filter: Filter
     chosen: bool
+
+
+Row = tuple[str, list[Choice]]
 
 
 @sample_page
@@ -41,12 +41,23 @@ def filter_panel(request: SurveyRequest, sample: Sample) -> HttpResponse:
     survey, current = sample.survey, sample.filter
     page = next_url(request, reverse("survey-results", args=[survey.pk]))
     link = partial(address_with, page, overrides_saved="overrides" in request.GET)
+    asking = request.GET.copy()
+    asking.pop("question", None)
+    panel = f"{request.path}?{asking.urlencode()}"
+
+    def linked(rows: list[Row]) -> list[tuple[str, list[tuple[Choice, str, str]]]]:
+        """Choosing also sends the limits, so that what was typed there is not lost."""
+        return [
+            (title, [(each, link(each.filter), address_with(panel, each.filter)) for each in row])
+            for title, row in rows
+        ]
+
     with_options = [question for question in sample.questions if question.kind.has_options]
 
     if "question" in request.GET:
         asked = [q for q in with_options if q.column == request.GET["question"]]
-        rows = [_answers(question, current, link) for question in asked]
-        return render(request, "workspace/filter_choices.html", {"rows": rows})
+        rows = [_answers(question, current) for question in asked]
+        return render(request, "workspace/filter_choices.html", {"rows": linked(rows)})
 
     names = (*SCORE_LIMITS, *DATE_LIMITS) if survey.is_graded else DATE_LIMITS
     form = LimitsForm(
@@ -59,30 +70,28 @@ def filter_panel(request: SurveyRequest, sample: Sample) -> HttpResponse:
 
     groups = grouping_questions(sample.questions)[:MOST_GROUPS_SHOWN]
     shown = list(dict.fromkeys([*groups, *current.answers]))
-    rows = [_answers(question, current, link) for question in shown]
+    rows = [_answers(question, current) for question in shown]
     if survey.is_graded:
-        rows.append(_results(current, link))
+        rows.append(_results(current))
     others = [question for question in with_options if question not in shown]
-    context = {"rows": rows, "others": others, "form": form}
+    context = {"rows": linked(rows), "others": others, "form": form}
     return render(
         request, "workspace/filter_panel.html", context, status=422 if form.errors else 200
     )
 
 
-def _answers(question: Question, current: Filter, link: Link) -> tuple[str, list[Choice]]:
+def _answers(question: Question, current: Filter) -> Row:
     chosen = current.answers.get(question, frozenset())
     choices = [
-        Choice(plain_text(o.label), link(current.toggled(question, o.id)), o.id in chosen)
+        Choice(plain_text(o.label), current.toggled(question, o.id), o.id in chosen)
         for o in question.all_options
     ]
     return plain_text(question.title), choices
 
 
-def _results(current: Filter, link: Link) -> tuple[str, list[Choice]]:
+def _results(current: Filter) -> Row:
     choices = []
     for result, label in (("pass", _("Passed")), ("fail", _("Failed"))):
         chosen = current.result == result
-        choices.append(
-            Choice(label, link(replace(current, result=None if chosen else result)), chosen)
-        )
+        choices.append(Choice(label, replace(current, result=None if chosen else result), chosen))
     return _("Result"), choices

@@ -1,18 +1,20 @@
 """The Analysis tab."""
 
-from typing import Any
-
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from analysis.models import View
+from analysis.results import block_named
 from analysis.sample import Sample
+from analysis.workspace import arranging
 from analysis.workspace.addresses import view_address, view_page, view_sample
 from analysis.workspace.cards import headlines, placed_card
+from analysis.workspace.exploring import options_in
 from analysis.workspace.filtering import filter_query, refuse_filter, sample_page
 from analysis.workspace.presets import offered_presets
+from analysis.workspace.publishing import shared_at
 from analysis.workspace.replies import is_htmx
 from surveys.access import SurveyRequest
 
@@ -35,8 +37,15 @@ def show_view(request: SurveyRequest, view: View) -> HttpResponse:
         # A saved filter that has gone stale is no fault of the request.
         return refuse_filter(request, error, status=400 if filter_query(request) else 200)
     views = list(view.survey.views.all())
-    context = report_context(request, view, sample) | {
+    cards = [placed_card(request, sample, placement) for placement in view.placements.all()]
+    context = {
         "tab": "analysis",
+        "view": view,
+        "sample": sample,
+        "filter": sample.filter,
+        "cards": cards,
+        "headlines": headlines(cards, view),
+        "shared_at": shared_at(view),
         "views": views,
         "place": views.index(view),
         "editing": "edit" in request.GET,
@@ -57,14 +66,14 @@ def show_card(request: SurveyRequest, view: View, placement_id: int) -> HttpResp
     return render(request, "workspace/card_content.html", {"card": card})
 
 
-def report_context(request: HttpRequest, view: View, sample: Sample) -> dict[str, Any]:
-    """What a view shows, to its survey's members and on its shared link alike."""
-    cards = [placed_card(request, sample, placement) for placement in view.placements.all()]
-    return {
-        "survey": sample.survey,
-        "view": view,
-        "sample": sample,
-        "filter": sample.filter,
-        "cards": cards,
-        "headlines": headlines(cards) if view.shows_findings else [],
-    }
+@view_page
+@require_POST
+def switch_display(request: SurveyRequest, view: View, placement_id: int) -> HttpResponse:
+    """The switches on a card are options of its block, so they are kept like any other."""
+    placement = get_object_or_404(view.placements, pk=placement_id)
+    switched = options_in(request.POST, block_named(placement.block))
+    arranging.configure_block(placement, placement.options | switched)
+    card = placed_card(request, view_sample(request, view), placement, wait=True)
+    if card.problem:
+        raise ValidationError(card.problem)
+    return render(request, "workspace/card_content.html", {"card": card})

@@ -1,22 +1,25 @@
 """The Results tab: what was answered, with nothing to set up."""
 
 from functools import partial
+from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from analysis.blocks import blocks
+from analysis.blocks.base import Block
+from analysis.models import Publication
 from analysis.results import block_named, run
 from analysis.sample import Sample
 from analysis.workspace import arranging
-from analysis.workspace.addresses import view_address
 from analysis.workspace.cards import draw
 from analysis.workspace.exploring import options_in
 from analysis.workspace.filtering import filter_query, sample_page
@@ -62,7 +65,7 @@ def save_to_view(request: SurveyRequest, sample: Sample, key: str) -> HttpRespon
     try:
         block = block_named(key)
         if request.method == "GET":
-            return render(request, "workspace/save_to_view.html", {"kind": block, "views": views})
+            return render(request, "workspace/save_to_view.html", _choices(sample, block))
         with transaction.atomic():
             view = forms.ModelChoiceField(views, required=False).clean(request.POST.get("view"))
             name = request.POST.get("name", "").strip() or str(block.title)
@@ -71,5 +74,15 @@ def save_to_view(request: SurveyRequest, sample: Sample, key: str) -> HttpRespon
             placement = arranging.add_block(view, key, options, width)
     except ValidationError as error:
         return refuse(error)
-    messages.success(request, _("Saved to “%(name)s”.") % {"name": isolated(view.name)})
-    return go_to(request, f"{view_address(request, view)}#block-{placement.pk}")
+    saved = [_("Saved to “%(name)s”.") % {"name": isolated(view.name)}]
+    if view.filter != sample.filter.query:
+        saved.append(_("It has its own filter.") if view.filter else _("It shows everybody."))
+    messages.success(request, " ".join(saved))
+    # With no filter in the address, so that it arrives as it will open from now on.
+    return go_to(request, f"{view.get_absolute_url()}#block-{placement.pk}")
+
+
+def _choices(sample: Sample, block: Block) -> dict[str, Any]:
+    shared = Exists(Publication.objects.filter(view=OuterRef("pk")))
+    views = sample.survey.views.annotate(is_shared=shared)
+    return {"kind": block, "views": views, "filter": sample.filter}

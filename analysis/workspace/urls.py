@@ -6,6 +6,7 @@ from analysis.workspace.filter_panel import filter_panel
 # A board has many buttons, so its templates append these paths to the view's address.
 block_patterns = [
     path("", reading.show_card, name="view-block"),
+    path("display/", reading.switch_display, name="view-block-display"),
     path("options/", block_editing.configure, name="view-block-options"),
     path("move/", block_editing.move, name="view-block-move"),
     path("resize/", block_editing.resize, name="view-block-resize"),
@@ -20,6 +21,7 @@ view_patterns: list[URLPattern | URLResolver] = [
     path("filter/", view_editing.save_filter, name="view-filter"),
     path("delete/", view_editing.delete, name="view-delete"),
     path("share/", sharing.share, name="view-share"),
+    path("share/revoke/", sharing.revoke_from_members, name="survey-member-link-revoke"),
     path("add/", block_editing.drawer, name="view-drawer"),
     path("add/<slug:key>/", block_editing.add, name="view-add"),
     path("blocks/<int:placement_id>/", include(block_patterns)),
@@ -35,7 +37,4 @@ survey_patterns: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("surveys/<int:survey_id>/", include(survey_patterns)),
     path("shared/<slug:token>/", sharing.shared_view, name="shared-view"),
-    path(
-        "shared/<slug:token>/blocks/<int:placement_id>/", sharing.shared_view, name="shared-block"
-    ),
 ]

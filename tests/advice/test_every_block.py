@@ -79,7 +79,7 @@ def test_a_shared_card_has_no_names_links_or_forms(client):
     survey = with_a_wrong_key(simulated(60)[1], Name=names)
     for key in OPTIONS:
         share_view(view := view_of(survey, key))
-        text = client.get(f"{view.shared_path}blocks/{view.placements.get().pk}/").text
+        text = client.get(view.shared_path).text.partition("</main>")[0]
         assert "How this is computed" in text
         assert not re.search("Student|/surveys/|<form", text)
 

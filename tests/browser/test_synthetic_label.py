@@ -13,7 +13,7 @@ def test_a_demo_says_that_it_is_synthetic_on_screen_and_on_paper(page, sign_in):
     sign_in(make_user("administrator", is_superuser=True))
     tabs = ("survey-responses", "survey-results", "survey-analysis", "survey-agreement")
     addresses = [reverse(name, args=[demo.pk]) for name in tabs]
-    for address in [*addresses, reverse("shared-view", args=[view.share_token])]:
+    for address in [*addresses, view.shared_path]:
         page.goto(address)
         for media in ("screen", "print"):
             page.emulate_media(media=media)

@@ -60,9 +60,7 @@ def test_a_missing_or_wrong_choice_is_explained(signed_in, owner):
     assert get(signed_in, "survey-compare-workbook", survey, by="z").status_code == 400
 
 
-@pytest.mark.parametrize(
-    "route", ["survey-compare", "survey-compare-card", "survey-compare-workbook"]
-)
+@pytest.mark.parametrize("route", ["survey-compare", "survey-compare-workbook"])
 def test_analysts_may_compare_but_not_markers_or_outsiders(client, owner, outsider, route):
     survey = scored_survey(owner=owner)
     analyst, marker = (make_user(role, survey, role) for role in ("analyst", "marker"))

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from PIL import Image as Pillow
 
-from analysis.models import Placement
+from analysis.models import Placement, Publication
 from analysis.workspace.arranging import create_view
 from grading.models import Mark
 from imports.saved.restoring import restore_survey
@@ -46,8 +46,7 @@ def exam(owner):
     questions.edit(first, owner, options=["C", "A", "D"])
     blocks = [Placement(block="compare", options={"by": {"question": first.pk}})]
     view = create_view(survey, "Mine", blocks, filter=f"answer={first.pk}:1&result=pass")
-    view.share_token = "secret"
-    view.save()
+    Publication.objects.create(view=view)
     survey.refresh_from_db()
     return survey
 
@@ -66,7 +65,7 @@ def assert_same_design(copy, exam):
     assert (copy.pass_percent, copy.time_limit_minutes, copy.time_zone) == (62.5, 30, "Asia/Tokyo")
     assert copy.sections.get().title == "Part one"
     assert conditional.show_if == {"question": first.pk, "options": [2]}
-    assert (view.filter, view.share_token) == (f"answer={first.pk}:1&result=pass", None)
+    assert (view.filter, view.shared_path) == (f"answer={first.pk}:1&result=pass", None)
     assert view.placements.get().options == {"by": {"question": first.pk}}
     assert Image.objects.filter(pk__in=tokens_in(first.text)).exists()
     assert copy.token != exam.token

@@ -29,6 +29,7 @@ def test_there_is_a_release_to_open():
 def test_its_data_folder_is_served_whole(install, release):  # noqa: F811
     site = install()
     shutil.unpack_archive(release / "data-folder.zip", site.data)
+    recorded = (site.data / "db.sqlite3").read_bytes()
     server = site.serve()
     teacher, student = Visitor(server), Visitor(server)
     teacher.get("/sign-in/")
@@ -56,6 +57,10 @@ def test_its_data_folder_is_served_whole(install, release):  # noqa: F811
     assert (cohort["respondents"], cohort["alpha"]) == (2080, pytest.approx(0.75))
     assert "2,080" in teacher.get("/").text
     assert "marker" in teacher.get("/surveys/1/members/").text
+
+    link = re.search(r"/shared/[\w-]+/", teacher.get("/surveys/1/members/").text)[0]
+    assert link.split("/")[2].encode() in recorded
+    assert "Minutes" in student.get(link).text
 
     assert "Well argued" in student.get("/s/exam/result/first/").text
     unfinished = student.get("/s/student3/").text

@@ -68,7 +68,7 @@ class Everything:
             "api-key-change": {"pk": applied.pk},
             "key-change-undo": {"change_id": applied.pk},
             "question-choices": {"question_id": choice.pk},
-            "shared": {"token": view.share_token},
+            "shared": {"token": view.publication.token},
         }
 
     def address(self, name, parameters):

@@ -167,7 +167,7 @@ class Tour(Everything):
             "slug": "cohens-kappa",
         }
         self.by_prefix |= {
-            "shared": {"token": self.shared.share_token},
+            "shared": {"token": self.shared.publication.token},
             "join": {"token": invitations.invite(self.owner).split("/")[-2]},
             "marking-spellings": {"question_id": self.spelt.pk},
             "roster": {"survey_id": self.rostered.pk},

@@ -21,7 +21,7 @@ def test_views_are_renamed_duplicated_reordered_and_deleted(signed_in, exam, vie
     copy, original = exam.views.all()
     assert (copy.name, original.name) == ("Copy of Committee", "Committee")
     assert order(copy) == ["test-results", "reliability"]
-    assert copy.share_token is None
+    assert copy.shared_path is None
     signed_in.post(f"{address}delete/")
     assert list(exam.views.all()) == [copy]
 

@@ -3,6 +3,7 @@ from django.core.exceptions import ValidationError
 
 from analysis.blocks import blocks
 from analysis.blocks.base import Finding, Urgency
+from analysis.models import View
 from analysis.workspace.cards import Card, headlines
 from analysis.workspace.presets import PRESETS, create_from_preset, opening_report
 from tests.factories import add_question, make_survey, reference_test
@@ -69,4 +70,6 @@ def test_findings_go_by_urgency_and_key_checks_lead():
         Card("", blocks["reliability"], findings=[Finding("act", Urgency.ACT), Finding("note")]),
         Card("", blocks["key-check"], findings=[Finding("key", Urgency.ACT), Finding("calm")]),
     ]
-    assert [each.finding.text for each in headlines(cards)] == ["key", "act", "calm", "note"]
+    assert [each.finding.text for each in headlines(cards, View())] == ["key"]
+    found = headlines(cards, View(shows_findings=True))
+    assert [each.finding.text for each in found] == ["key", "act", "calm", "note"]

@@ -32,6 +32,40 @@ def test_a_hidden_pass_rate_cannot_be_had_by_subtraction():
     assert [isinstance(group.pass_rate, Undefined) for group in groups] == [True, True, False]
 
 
+def test_two_large_groups_are_compared_though_a_third_is_small():
+    survey = exam({"Day": (10, 10), "Evening": (7, 8), "Remote": (1, 0)})
+    data = result(survey, "scores-by-group", by="Department", public=True)
+    rows = [(group.group, group.respondents, group.mean) for group in data["groups"]]
+    assert rows == [("Day", 20, 1), ("Evening and others", 16, 1)]
+    assert data["test"].p == pytest.approx(1)
+
+
+def test_groups_that_are_all_small_are_said_to_be_hidden():
+    survey = exam({"A": (2, 1), "B": (1, 2)})
+    data = result(survey, "scores-by-group", by="Department", public=True)
+    assert "Hidden on a shared link" in data["test"].reason
+
+
+def test_a_rare_tick_hides_no_other():
+    survey = make_survey(is_graded=False)
+    add_question(survey, "multiple", name="Travel", options=["Horse", "Bus", "Train", "Canoe"])
+    add_rows(survey, {"Travel": ["Bus"] * 27 + ["Bus|Horse", "Canoe"]})
+    [summary] = result(survey, "question-summary", public=True)["questions"]
+    assert [tally.answer for tally in summary.tallies] == ["Bus", "Rare answers"]
+    assert summary.tallies[0].count == 28
+
+
+def test_hiding_a_raters_rare_label_changes_no_figure():
+    survey = make_survey(is_graded=False)
+    for name in ("One", "Two"):
+        add_question(survey, name=name, options=["Fail", "Pass", "Ask Amy", "Ask Bo"])
+    one = ["Pass"] * 9 + ["Fail"] * 5 + ["Ask Amy", "Ask Bo"]
+    add_rows(survey, {"One": one, "Two": ["Pass"] * 11 + ["Fail"] * 3 + ["Ask Bo"] * 2})
+    own, shared = (result(survey, "agreement", raters="One,Two", public=p) for p in (False, True))
+    assert shared["categories"] == ["Fail", "Pass", "Rare answer", "Rare answer"]
+    assert (shared["cohen"], shared["lead"]) == (own["cohen"], own["lead"])
+
+
 def test_a_cross_tab_of_groups_has_no_small_cell_and_then_no_test():
     survey = exam({"A": (9, 1), "B": (6, 6), "C": (10, 10)})
     found = compared(survey, "pass")

@@ -1,0 +1,123 @@
+"""Who is behind a link's figures, so that an update cannot give anybody away by subtraction.
+
+A census holds a checksum for each person and the size of each group, and no name, number or score.
+"""
+
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Iterator
+from typing import Any, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.groups import is_graded
+from analysis.models import Placement
+from analysis.sample import SMALLEST_PUBLIC_GROUP, Sample
+from grading.cohort import Cohort
+from surveys.models import Question
+from surveys.table.storage import Mask
+
+EVERYBODY = ""
+# An odd number with no pattern in its bits: multiplying by it spreads any difference upwards.
+SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+
+Checksums = NDArray[np.uint64]
+
+
+class Roll(TypedDict):
+    people: str
+    groups: dict[str, int]
+
+
+class Census:
+    def __init__(self, sample: Sample, placements: Iterable[Placement]) -> None:
+        questions = list(Question.with_removed.filter(survey=sample.survey).order_by("pk"))
+        dividers = [each.options["by"] for each in placements if each.options.get("by")]
+
+        def roll(cohort: Cohort) -> tuple[Checksums, dict[str, Mask]]:
+            return _checksums(cohort, questions), dict(_groups(cohort, dividers))
+
+        answers, groups = counted = roll(sample.counted)
+        self.rolls = {
+            "counted": counted,
+            "first": counted if sample.first is sample.counted else roll(sample.first),
+            # A new key is no secret, however few of one group it touches.
+            "scored": (
+                _mixed(answers, sample.counted.scores.totals),
+                {EVERYBODY: groups[EVERYBODY]},
+            ),
+        }
+
+    @property
+    def stored(self) -> dict[str, Roll]:
+        return {
+            name: Roll(
+                people=b64encode(np.sort(_short(people)).tobytes()).decode(),
+                groups={group: int(members.sum()) for group, members in groups.items()},
+            )
+            for name, (people, groups) in self.rolls.items()
+        }
+
+    def gives_away(self, earlier: dict[str, Roll]) -> bool:
+        """Whether the two differ by a few people, in all or in a group that both show."""
+        if not earlier or earlier["counted"]["groups"][EVERYBODY] < SMALLEST_PUBLIC_GROUP:
+            return False  # There were no figures to subtract.
+        return any(0 < count < SMALLEST_PUBLIC_GROUP for count in self._differences(earlier))
+
+    def _differences(self, earlier: dict[str, Roll]) -> Iterator[int]:
+        for name, (people, groups) in self.rolls.items():
+            known = np.frombuffer(b64decode(earlier[name]["people"]), "<u4")
+            same = np.isin(_short(people), known)
+            for members, size_then in _comparable(groups, earlier[name]["groups"]):
+                yield max(int(members.sum()), size_then) - int((same & members).sum())
+
+
+def _comparable(groups: dict[str, Mask], then: dict[str, int]) -> Iterator[tuple[Mask, int]]:
+    """The groups with figures both now and then: who is in each now, and how many were."""
+    yield groups[EVERYBODY], then[EVERYBODY]
+    # What a question's groups leave of the whole can be worked out, so it is a group too.
+    rests: dict[str, tuple[Mask, int]] = {}
+    for group, members in groups.items():
+        if min(int(members.sum()), then.get(group, 0)) >= SMALLEST_PUBLIC_GROUP:
+            yield members, then[group]
+            if divider := group.rpartition(":")[0]:
+                rest, size = rests.get(divider, (groups[EVERYBODY], then[EVERYBODY]))
+                rests[divider] = rest & ~members, size - then[group]
+    yield from rests.values()
+
+
+def _groups(cohort: Cohort, dividers: list[Any]) -> Iterator[tuple[str, Mask]]:
+    """The sets of people for whom a view can show a mean. A colon marks the parts of a whole."""
+    yield EVERYBODY, np.ones(len(cohort), bool)
+    if "@pass" in dividers:
+        yield "result:pass", cohort.scores.passed
+        yield "result:fail", cohort.scores.failed
+    for question in cohort.questions:
+        kind, column = question.kind, question.column
+        if kind.has_options and {"question": question.pk} in dividers:
+            for option in question.all_options:
+                yield f"{column}:{option.id}", kind.chose(cohort.table[question], option.id)
+        elif kind.is_numeric and not kind.has_options and not is_graded(question):
+            yield column, cohort.table.answered(question)
+
+
+def _checksums(cohort: Cohort, questions: list[Question]) -> Checksums:
+    """Of each response's number and of the answers that a link sums up. Blanks add nothing."""
+    table = cohort.table
+    sums = _mixed(np.zeros(len(table), np.uint64), table.numbers)
+    for question in questions:
+        if question.kind.has_options or question.kind.is_numeric:
+            # A column for each option where several can be ticked, and otherwise just one.
+            for place, given in enumerate(np.atleast_2d(np.nan_to_num(table[question]).T)):
+                salted = sums + np.uint64(question.pk << 16 | place)
+                sums = np.where(given == 0, sums, _mixed(salted, given))
+    return sums
+
+
+def _mixed(sums: Checksums, values: NDArray[Any]) -> Checksums:
+    mixed: Checksums = (sums ^ values.astype(np.float64).view(np.uint64).byteswap()) * SCRAMBLE
+    return mixed ^ (mixed >> np.uint64(32))
+
+
+def _short(sums: Checksums) -> NDArray[np.uint32]:
+    return sums.astype("<u4")
