@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from django.utils.translation import gettext as _
@@ -16,11 +17,12 @@ from tabular import codebook
 def response_columns(rows: Cohort) -> Iterator[Column]:
     zone = rows.survey.time_zone
     yield Column(codebook.RESPONSE, _("Response number"), pa.array(rows.table.numbers))
-    moments = pa.array(rows.table.submitted_at.astype("datetime64[s]"))
+    # Not by Arrow, which knows only the zones that the system does.
+    moments = pd.DatetimeIndex(rows.table.submitted_at.astype("datetime64[s]"), tz="UTC")
     yield Column(
         codebook.SUBMITTED.format(zone),
         _("Submitted at (%(zone)s)") % {"zone": zone},
-        pc.local_timestamp(moments.cast(pa.timestamp("s", zone))),
+        pa.array(moments.tz_convert(rows.survey.zone).tz_localize(None)),
         Measure.SCALE,
     )
 

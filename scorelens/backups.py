@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -98,10 +99,30 @@ def _load(file: Path) -> None:
             copy.backup(connection.connection)
 
 
+def find_client(program: str, server: int) -> str:
+    """A newer pg_dump works, but a newer pg_restore sends settings that the server rejects."""
+    side_by_side = f"/usr/lib/postgresql/{server}/bin/{program}"  # On Debian and Ubuntu.
+    installed = [path for path in map(shutil.which, (program, side_by_side)) if path]
+    if not installed:
+        raise BackupError(f"{program} is not installed. It comes with PostgreSQL’s client.")
+    by_version = {_major_version(path): path for path in reversed(installed)}
+    if server in by_version:
+        return by_version[server]
+    if program == "pg_dump" and max(by_version) > server:
+        return by_version[max(by_version)]
+    raise BackupError(
+        f"The database server is PostgreSQL {server}, but {program} is version "
+        f"{max(by_version)}. Install version {server} of PostgreSQL’s client."
+    )
+
+
+def _major_version(program: str) -> int:
+    said = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+    return int(found[0]) if (found := re.search(r"\d+", said)) else 0
+
+
 def _run_client(program: str, *arguments: str) -> None:
     """Connects as Django does, with the password kept off the command line."""
-    if not shutil.which(program):
-        raise BackupError(f"{program} is not installed. It comes with PostgreSQL’s client.")
     from psycopg.conninfo import make_conninfo
 
     info = connection.connection.info
@@ -109,7 +130,12 @@ def _run_client(program: str, *arguments: str) -> None:
     address = {"host": info.host, "port": info.port, "user": info.user, "dbname": info.dbname}
     dsn = make_conninfo(**connection.settings_dict["OPTIONS"] | address)
     finished = subprocess.run(
-        [program, "--no-password", f"--dbname={dsn}", *arguments],
+        [
+            find_client(program, info.server_version // 10_000),
+            "--no-password",
+            f"--dbname={dsn}",
+            *arguments,
+        ],
         env={**os.environ, "PGPASSWORD": info.password},
         capture_output=True,
         text=True,

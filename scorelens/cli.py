@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
-from scorelens import disk
+from common import disk
 
 SETTINGS = "scorelens.settings"
 
@@ -25,6 +25,7 @@ def main() -> None:
         sys.exit(f"Scorelens cannot start. {error}")
     try:
         execute_from_command_line(["scorelens", *sys.argv[1:]])
+        sys.stdout.flush()
     except Exception as error:
         if disk.explains(error):
             sys.exit(f"The disk is full, or cannot be written to: {error}")

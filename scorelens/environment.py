@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 SQLITE = "django.db.backends.sqlite3"
 POSTGRESQL = "django.db.backends.postgresql"
+STARTTLS_PORTS = (25, 587)
 
 
 def read(name: str, parse: Callable[[str], T], expected: str, default: str = "") -> T:
@@ -29,7 +30,7 @@ def read(name: str, parse: Callable[[str], T], expected: str, default: str = "")
     try:
         return parse(os.environ.get(name, "").strip() or default)
     except (ValueError, LookupError, OSError, ImproperlyConfigured) as error:
-        cause = f" ({error.strerror}: {error.filename})" if isinstance(error, OSError) else ""
+        cause = f" ({error})" if isinstance(error, OSError) else ""
         raise ImproperlyConfigured(f"{name} must be {expected}{cause}.") from None
 
 
@@ -115,6 +116,10 @@ def broker(value: str) -> str:
 def email(value: str) -> dict[str, Any]:
     if value and not (value.startswith("smtp") and urlsplit(value).hostname):
         raise ValueError
+    if value.startswith("smtps:"):  # Encrypted from the start, though django-environ says STARTTLS.
+        if urlsplit(value).port in STARTTLS_PORTS:
+            raise ValueError
+        value = value.replace("smtps:", "smtp+ssl:", 1)
     config: dict[str, Any] = Env.email_url_config(value or "dummymail://")
     return config
 

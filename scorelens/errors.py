@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from scorelens import disk
+from common import disk
 
 
 def is_api(request: HttpRequest) -> bool:

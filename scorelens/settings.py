@@ -38,7 +38,7 @@ WEB_WORKERS = env.read(
 DATA_DIR = env.read(
     "SCORELENS_DATA_DIR", env.data_folder, "a writable folder", user_data_dir("scorelens", False)
 )
-SECRET_KEY = env.secret(DATA_DIR)
+SECRET_KEY = env.read("SCORELENS_DATA_DIR", lambda _: env.secret(DATA_DIR), "a writable folder")
 # Lets a Python process that we start find this code and this data, whatever its working folder.
 CHILD_ENVIRONMENT = {
     "SCORELENS_DATA_DIR": str(DATA_DIR),
@@ -92,7 +92,9 @@ if BEHIND_PROXY:
 
 # Email
 
-_email = env.read("EMAIL_URL", env.email, "of the form smtp+tls://user:password@host:587")
+_email = env.read(
+    "EMAIL_URL", env.email, "of the form smtp+tls://user:password@host:587, or smtps:// on port 465"
+)
 EMAIL_BACKEND = _email["EMAIL_BACKEND"]
 EMAIL_ENABLED = bool(_email["EMAIL_HOST"])
 EMAIL_HOST = _email["EMAIL_HOST"]

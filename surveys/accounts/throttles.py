@@ -1,8 +1,10 @@
 """Rate limits for pages that need no account, counted by REST framework."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
+from ipaddress import ip_address
 from typing import Any, cast
 
 from django.core.cache import caches
@@ -17,7 +19,14 @@ View = Callable[..., HttpResponseBase]
 
 def client_address(request: HttpRequest) -> str:
     """Believes X-Forwarded-For only behind the proxy, and then only what the proxy added."""
-    return BaseThrottle().get_ident(cast(Request, request))
+    given = BaseThrottle().get_ident(cast(Request, request)) or ""
+    # Some proxies add the port, which differs with every connection.
+    with_port = re.fullmatch(r"\[(.+)\](?::\d+)?|([\d.]+):\d+", given)
+    host = (with_port[1] or with_port[2]) if with_port else given
+    try:
+        return str(ip_address(host.partition("%")[0]))
+    except ValueError:
+        return str(request.META.get("REMOTE_ADDR", ""))
 
 
 class _Counter(SimpleRateThrottle):

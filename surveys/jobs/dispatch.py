@@ -105,8 +105,8 @@ def _send_to_broker(job: Job) -> bool:
 
     try:
         run_job.delay(str(job.pk))
-    except OperationalError:
-        logger.warning("The broker is down, so job %s runs in a child process", job.pk)
+    except OperationalError as error:
+        logger.warning("The broker is down, so job %s runs in a child process: %s", job.pk, error)
         return False
     return True
 

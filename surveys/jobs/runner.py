@@ -12,6 +12,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
+from common import disk
 from surveys.jobs.access import may_use
 from surveys.jobs.kinds import JobError, kind_of
 from surveys.jobs.progress import JobCancelled, Progress, RowProgress
@@ -67,11 +68,19 @@ def _attempt(job: Job, progress: Progress) -> None:
     except JobError as error:
         _abandon(job, Job.State.FAILED, str(error))
     except Exception as error:
-        logger.exception("The %s job %s failed", job.kind, job.pk)
-        cause = error.strerror if isinstance(error, OSError) else None
-        _abandon(
-            job, Job.State.FAILED, cause or _("Something went wrong. The server log has more.")
-        )
+        _abandon(job, Job.State.FAILED, _reported(job, "failed", error))
+
+
+def _reported(job: Job, what: str, error: Exception) -> str:
+    """Logs the error, and returns what to tell the job's owner."""
+    is_full = disk.explains(error)
+    why = ": the disk is full" if is_full else ""
+    logger.error("The %s job %s %s%s", job.kind, job.pk, what, why, exc_info=not is_full)
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    if is_full:
+        return _("The server’s disk is full.")
+    return _("Something went wrong. The server log has more.")
 
 
 def _run(job: Job, progress: Progress) -> None:
@@ -96,6 +105,6 @@ def _abandon(job: Job, state: Job.State, message: str = "") -> None:
     try:
         job.output.unlink(missing_ok=True)
         kind_of(job).clean_up(job)
-    except Exception:
-        logger.exception("The %s job %s could not clean up", job.kind, job.pk)
+    except Exception as error:
+        _reported(job, "could not clean up", error)
     job.finish(state, message)

@@ -1,3 +1,5 @@
+import pytest
+
 from surveys.accounts.throttles import WRONG_ACCESS_CODES, Throttle, client_address, throttled
 
 
@@ -20,7 +22,18 @@ def test_a_public_view_is_limited_for_visitors_only(client, owner):
     assert view(request) == "served"
 
 
-def test_behind_the_proxy_only_its_own_entry_is_believed(rf, settings):
+@pytest.mark.parametrize(
+    ("added", "address"),
+    [
+        ("192.0.2.2", "192.0.2.2"),
+        ("192.0.2.2:50123", "192.0.2.2"),
+        ("2001:db8::1", "2001:db8::1"),
+        ("[2001:db8::1]:50123", "2001:db8::1"),
+        ("fe80::1%eth0", "fe80::1"),
+        ("unknown", "127.0.0.1"),
+    ],
+)
+def test_behind_the_proxy_only_its_own_entry_is_believed(rf, settings, added, address):
     settings.REST_FRAMEWORK = settings.REST_FRAMEWORK | {"NUM_PROXIES": 1}
-    request = rf.get("/", HTTP_X_FORWARDED_FOR="192.0.2.1, 192.0.2.2")
-    assert client_address(request) == "192.0.2.2"
+    request = rf.get("/", HTTP_X_FORWARDED_FOR=f"192.0.2.1, {added}")
+    assert client_address(request) == address

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from django.db import connection
 
-from scorelens.backups import MANIFEST, BackupError, back_up, restore, unpack
+from scorelens.backups import MANIFEST, BackupError, back_up, find_client, restore, unpack
 from tests.processes.installation import administrator_of
 
 
@@ -24,6 +24,17 @@ def test_a_backup_taken_while_serving_restores_whole(install, new_database, tmp_
     token = re.search(r"Bearer [\w-]+", page.text)[0]
     figures = teacher.json("/api/v1/surveys/2/blocks/reliability/", {"Authorization": token})
     assert (round(figures["alpha"], 3), figures["respondents"]) == (0.688, 250)
+
+
+def test_only_pg_dump_may_be_newer_than_the_server(tmp_path, monkeypatch):
+    for program in ("pg_dump", "pg_restore"):
+        (tmp_path / program).write_text(f"#!/bin/sh\necho '{program} (PostgreSQL) 99.1'")
+        (tmp_path / program).chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert find_client("pg_dump", server=98) == str(tmp_path / "pg_dump")
+    assert find_client("pg_restore", server=99) == str(tmp_path / "pg_restore")
+    with pytest.raises(BackupError, match="PostgreSQL 98, but pg_restore is version 99"):
+        find_client("pg_restore", server=98)
 
 
 def test_a_restore_overwrites_no_database(db, tmp_path):

@@ -1,3 +1,4 @@
+import errno
 import logging
 
 import pytest
@@ -5,6 +6,7 @@ from django.db import OperationalError, connection
 from django.templatetags.static import static
 from django.test import Client
 
+from common import disk
 from scorelens.environment import static_version
 from scorelens.logs import DiscreetFormatter
 from surveys.accounts import invitations
@@ -59,6 +61,23 @@ def test_health_follows_the_database(client, db):
     assert client.get("/health/").json() == {"status": "ok"}
     with connection.execute_wrapper(fail):
         assert client.get("/health/").status_code == 503
+
+
+def test_a_full_disk_fails_the_health_check_and_is_named_on_pages(db, monkeypatch):
+    def fail(*arguments, **options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    def fail_vaguely(*query):
+        raise OperationalError("disk I/O error")
+
+    client = Client(raise_request_exception=False)
+    with connection.execute_wrapper(fail_vaguely):
+        assert client.get("/join/token/").status_code == 500
+        monkeypatch.setattr(disk, "TemporaryFile", fail)
+        page = client.get("/join/token/")
+    assert (page.status_code, "disk is full" in page.text) == (503, True)
+    health = client.get("/health/")
+    assert (health.status_code, health.json()) == (503, {"status": "disk full"})
 
 
 @pytest.mark.parametrize("checks_csrf", [False, True])

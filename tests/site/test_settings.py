@@ -1,5 +1,6 @@
 import runpy
 import stat
+import zoneinfo
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -43,6 +44,7 @@ def test_the_defaults_are_safe(load, tmp_path):
         ("DATABASE_URL", "hidden"),
         ("CELERY_BROKER_URL", "hidden"),
         ("EMAIL_URL", "smtpx://user:hidden@localhost"),
+        ("EMAIL_URL", "smtps://user:hidden@localhost:587"),
         ("EMAIL_URL", "hidden"),
     ],
 )
@@ -69,6 +71,23 @@ def test_one_address_sets_up_email(load):
     loaded = load(EMAIL_URL="smtp+tls://me%40example.org:p%2Fw@mail.example.org")
     names = ("ENABLED", "HOST_USER", "HOST_PASSWORD", "PORT", "USE_TLS")
     assert [loaded[f"EMAIL_{name}"] for name in names] == [True, "me@example.org", "p/w", 587, True]
+
+
+def test_smtps_is_encrypted_from_the_start(load):
+    loaded = load(EMAIL_URL="smtps://me:word@mail.example.org")
+    assert [loaded[f"EMAIL_{name}"] for name in ("PORT", "USE_SSL", "USE_TLS")] == [
+        465,
+        True,
+        False,
+    ]
+
+
+def test_older_names_of_zones_are_known_on_a_system_that_has_none():
+    zoneinfo.reset_tzpath([])
+    try:
+        assert "Asia/Calcutta" in zoneinfo.available_timezones()
+    finally:
+        zoneinfo.reset_tzpath()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Tells a full disk from a fault in the program."""
 
 import errno
+import sqlite3
 from tempfile import TemporaryFile
 
 from django.conf import settings
@@ -23,7 +24,7 @@ def explains(error: BaseException | None) -> bool:
     """Whether the error comes of a full disk, ours or the database's."""
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return True
-    if not isinstance(error, OSError | OperationalError):
+    if not isinstance(error, OSError | OperationalError | sqlite3.OperationalError):
         return False
     by_sqlite = getattr(error.__cause__ or error, "sqlite_errorname", "") == "SQLITE_FULL"
     by_postgresql = getattr(error.__cause__, "sqlstate", "") == "53100"
