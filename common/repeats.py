@@ -75,7 +75,7 @@ class Submission:
         # Signing in renews the session, and the repeat may have left before or after that.
         renewed = reply.cookies.get(settings.SESSION_COOKIE_NAME)
         sessions = [self.session, renewed.value] if renewed else [self.session]
-        reply.set_cookie(DONE_COOKIE, self.one_off[:12], max_age=60, samesite="Lax")
+        reply.set_cookie(DONE_COOKIE, self.one_off[:12], samesite="Lax")
         try:
             kept = zlib.compress(pickle.dumps((sessions, reply)), 1)
             self.file.write_bytes(self.cipher.encrypt(kept))

@@ -44,15 +44,21 @@ def keep_out_of_caches(get_response: Handler) -> Handler:
 
 
 def sign_in_on_a_whole_page(get_response: Handler) -> Handler:
-    """When a session has ended, htmx would swap the sign-in page into a corner of the old one."""
+    """When a session has ended, htmx would swap the sign-in page into a corner of the old one.
+
+    Signing in then leads back to the form, where its draft waits, and not to where it was sent.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        htmx = HtmxDetails(request)
         location = response.get("Location", "")
-        if location and htmx and location.startswith(resolve_url(settings.LOGIN_URL)):
+        if not location or not location.startswith(f"{resolve_url(settings.LOGIN_URL)}?"):
+            return response
+        if htmx := HtmxDetails(request):
             sign_in = redirect_to_login(htmx.current_url_abs_path or "/")
             return HttpResponseClientRedirect(sign_in.url)
+        if request.method == "POST" and (form_page := request.headers.get("Referer")):
+            return redirect_to_login(form_page)  # Signing in checks that it is one of ours.
         return response
 
     return middleware

@@ -26,7 +26,8 @@ from tabular.errors import UnreadableError
 @survey_page(Action.EDIT)
 def choose(request: SurveyRequest, survey: Survey) -> HttpResponse:
     posted = request.method == "POST"
-    form = QuestionsForm(request.POST, request.FILES) if posted else QuestionsForm()
+    sent = (request.POST, request.FILES) if posted else ()
+    form = QuestionsForm(*sent, initial={"text": _pasted_before(request)})
     if form.is_valid():
         file, encoding = form.cleaned_data["file"], form.cleaned_data["encoding"]
         data = file.read() if file else form.cleaned_data["text"].encode()
@@ -45,6 +46,15 @@ def choose(request: SurveyRequest, survey: Survey) -> HttpResponse:
             return render(request, "imports/questions_found.html", context)
     context = {"tab": "questions", "form": form}
     return render(request, "imports/questions.html", context, status=422 if posted else 200)
+
+
+def _pasted_before(request: SurveyRequest) -> str:
+    """“Start again” leads back to the text, so that it can be corrected."""
+    try:
+        upload = own_upload(request, UUID(request.GET.get("again", "")))
+    except ValueError:
+        return ""
+    return upload.path.read_text("utf-8") if upload and not upload.file_name else ""
 
 
 @survey_page(Action.EDIT)

@@ -2,7 +2,7 @@ import { openDialog } from "./dialogs.js";
 import { on } from "./events.js";
 
 /** Ask `question`, naming the action after the button that `trigger` is or holds. */
-function ask(question, trigger) {
+export function ask(question, trigger) {
   const dialog = document.getElementById("confirm");
   const yes = dialog.querySelector("[value=yes]");
   const button = trigger.matches("form") ? trigger.querySelector("button") : trigger;

@@ -16,16 +16,25 @@ on("click", "[data-open]", (button, event) => {
   openDialog(document.getElementById(button.dataset.open));
 });
 
+/** As Escape does, so that a listener to `cancel` can keep the dialog open. */
+function requestClose(dialog) {
+  if (dialog.dispatchEvent(new Event("cancel", { cancelable: true }))) dialog.close();
+}
+
 on("click", "dialog [data-close]", (button, event) => {
   event.preventDefault();
-  button.closest("dialog").close();
+  requestClose(button.closest("dialog"));
 });
 
 // A press on the backdrop is reported on the dialog itself, outside its box.
-on("mousedown", "dialog", (dialog, { target, clientX: x, clientY: y }) => {
+on("mousedown", "dialog", (dialog, event) => {
+  const { target, clientX: x, clientY: y } = event;
   const box = dialog.getBoundingClientRect();
   const outside = x < box.left || x > box.right || y < box.top || y > box.bottom;
-  if (target === dialog && outside) dialog.close();
+  // The second half of the double click that opened the dialog must not close it.
+  if (target !== dialog || !outside || event.detail > 1) return;
+  event.preventDefault();
+  requestClose(dialog);
 });
 
 document.addEventListener("htmx:afterSwap", ({ target }) => {

@@ -29,7 +29,7 @@ on("click", ".toast [data-dismiss]", (button) => button.closest(".toast").remove
 
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  toast("failed", explained && xhr.responseText);
+  toast(xhr.status === 404 ? "gone" : "failed", explained && xhr.responseText);
 });
 document.addEventListener("htmx:sendError", () => toast("offline"));
 document.addEventListener("htmx:afterSettle", expire);
