@@ -89,15 +89,19 @@ def show_findings(view: View, shown: bool) -> None:
 def add_block(view: View, key: str, options: Options | None = None, width: str = "") -> Placement:
     block = block_named(key)
     stored = stored_options(block, Sample(view.survey), options or {})
-    if view.placements.count() >= MOST_BLOCKS:
-        message = _("A view can have %(most)d blocks. Remove one, or start another view.")
-        raise ValidationError(message % {"most": MOST_BLOCKS})
+    check_room(view)
     return view.placements.create(
         block=block.key,
         options=stored,
         width=_clean_width(width or block.width),
         position=_next_position(view.placements.all()),
     )
+
+
+def check_room(view: View) -> None:
+    if view.placements.count() >= MOST_BLOCKS:
+        message = _("A view can have %(most)d blocks. Remove one, or start another view.")
+        raise ValidationError(message % {"most": MOST_BLOCKS})
 
 
 def configure_block(placement: Placement, options: Options) -> None:

@@ -11,7 +11,7 @@ from analysis.blocks.options import OptionsForm
 from analysis.models import View
 from analysis.results import block_named
 from analysis.sample import Sample
-from analysis.workspace import arranging
+from analysis.workspace import arranging, removal
 from analysis.workspace.addresses import posted_position, view_address, view_page
 from analysis.workspace.cards import Card, deferred_card
 from analysis.workspace.filtering import filter_query
@@ -84,7 +84,14 @@ def resize(request: SurveyRequest, view: View, placement_id: int) -> HttpRespons
 @view_page
 @require_POST
 def remove(request: SurveyRequest, view: View, placement_id: int) -> HttpResponse:
-    view.placements.filter(pk=placement_id).delete()
+    placement = view.placements.filter(pk=placement_id).first()
+    return _board(request, view, removed=placement and removal.remove(placement))
+
+
+@view_page
+@require_POST
+def restore(request: SurveyRequest, view: View) -> HttpResponse:
+    removal.restore(view, request.POST.get("block", ""))
     return _board(request, view)
 
 
@@ -101,12 +108,15 @@ def _options_dialog(
     return render(request, "workspace/options.html", context, status=422 if form.errors else 200)
 
 
-def _board(request: SurveyRequest, view: View, show: str = "") -> HttpResponse:
+def _board(
+    request: SurveyRequest, view: View, show: str = "", removed: removal.Removed | None = None
+) -> HttpResponse:
     """Frames only. The browser keeps the contents that it has, and fetches those that it lacks."""
     if not is_htmx(request):
         return redirect(view_address(request, view, editing=True))
     context = {
         "cards": [deferred_card(placement) for placement in view.placements.all()],
+        "removed": removed,
         "editing": True,
         "address": view.get_absolute_url(),
         "query": filter_query(request),

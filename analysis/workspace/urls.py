@@ -24,6 +24,7 @@ view_patterns: list[URLPattern | URLResolver] = [
     path("share/revoke/", sharing.revoke_from_members, name="survey-member-link-revoke"),
     path("add/", block_editing.drawer, name="view-drawer"),
     path("add/<slug:key>/", block_editing.add, name="view-add"),
+    path("restore-block/", block_editing.restore, name="view-block-restore"),
     path("blocks/<int:placement_id>/", include(block_patterns)),
 ]
 survey_patterns: list[URLPattern | URLResolver] = [

@@ -64,7 +64,7 @@ on("dragover", ".block-card", (card, event) => {
 on("drop", ".block-card", (card, event) => {
   if (!grip) return;
   event.preventDefault();
-  const position = [...card.parentElement.children].indexOf(card);
+  const position = [...card.parentElement.querySelectorAll(".block-card")].indexOf(card);
   htmx.ajax("POST", grip.dataset.move, { source: grip, values: { position } });
 });
 
