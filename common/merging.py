@@ -20,9 +20,6 @@ class MergingForm(forms.BaseForm):
     one lock. `{{ form }}` includes the digests; field by field, add `{{ form.baseline }}`.
     """
 
-    # Fields that make sense only together, and so are changed, and conflict, as one.
-    linked: tuple[str, ...] = ()
-
     @property
     def baseline(self) -> SafeString:
         """A bound form has been merged, so it too stands on what is stored now."""
@@ -32,9 +29,7 @@ class MergingForm(forms.BaseForm):
     @property
     def changed_data(self) -> list[str]:  # type: ignore[override]
         """Those that differ from what is stored."""
-        changed = [name for name in self.fields if not self._is_as_stored(name)]
-        linked = self.linked if set(changed) & set(self.linked) else ()
-        return list(dict.fromkeys([*changed, *linked]))
+        return [name for name in self.fields if not self._is_as_stored(name)]
 
     def full_clean(self) -> None:
         conflicts = self._merge() if isinstance(self.data, QueryDict) else []
@@ -51,8 +46,6 @@ class MergingForm(forms.BaseForm):
         shown = {name: digest for name, _colon, digest in pairs if name in self.fields}
         mine = {name for name in shown if _digest(self._sent(name)) != shown[name]}
         theirs = {name for name in shown if _digest(self._stored(name)) != shown[name]}
-        if mine & set(self.linked):
-            mine |= set(self.linked)
         merged: Any = self.data.copy()  # type: ignore[attr-defined]
         for name in shown:
             if name not in mine or self._was_left_out(name):

@@ -10,11 +10,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from analysis.raters.sources import shared_categories
+from common.merging import MergingForm
 from surveys import questions
 from surveys.models import Question
 
 
-class OrderForm(forms.Form):
+class OrderForm(MergingForm, forms.Form):
     """A menu of the categories for each place in the order."""
 
     def __init__(self, raters: Sequence[Question], *args: Any, **kwargs: Any) -> None:

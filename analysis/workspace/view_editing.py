@@ -1,11 +1,13 @@
 """Pages that create and change views."""
 
+from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST
 
 from analysis.filters import Filter
@@ -16,6 +18,7 @@ from analysis.workspace.addresses import posted_position, view_address, view_pag
 from analysis.workspace.filtering import sample_page
 from analysis.workspace.presets import create_from_preset, offered_presets
 from analysis.workspace.replies import go_to, refuse
+from common.merging import MergingForm
 from surveys.access import SurveyRequest
 from surveys.direction import isolated
 
@@ -33,10 +36,25 @@ def new_view(request: SurveyRequest, sample: Sample) -> HttpResponse:
     return go_to(request, view_address(request, view))
 
 
+class RenameForm(MergingForm, forms.Form):
+    name = forms.Field(
+        label=gettext_lazy("View name"),
+        required=False,  # `arranging` checks it, as it does for the API.
+        widget=forms.TextInput(
+            {"maxlength": arranging.LONGEST_NAME, "dir": "auto", "required": True}
+        ),
+    )
+
+
 @view_page
-@require_POST
+@require_http_methods(["GET", "POST"])
 def rename(request: SurveyRequest, view: View) -> HttpResponse:
-    arranging.rename_view(view, request.POST.get("name", ""))
+    posted = request.POST if request.method == "POST" else None
+    form = RenameForm(posted, initial={"name": view.name})
+    if not form.is_valid():
+        status = 422 if form.errors else 200
+        return render(request, "workspace/rename_view.html", {"form": form}, status=status)
+    arranging.rename_view(view, form.cleaned_data["name"] or "")
     return go_to(request, view_address(request, view))
 
 

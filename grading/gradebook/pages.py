@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
+from common.merging import MergingForm
 from grading.gradebook.book import Gradebook
 from grading.letters import Band, as_text, bands_of, parse_bands, set_bands
 from grading.returning.release import what_is_shown
@@ -18,7 +19,7 @@ PAGE_SIZE = 100
 EXAMPLE = [Band(*band) for band in zip("ABCDF", map(Decimal, (90, 80, 70, 60, 0)), strict=True)]
 
 
-class BandsForm(forms.Form):
+class BandsForm(MergingForm, forms.Form):
     bands = forms.CharField(
         label=_("Bands"),
         help_text=_("On each line, a letter and the percentage where it starts. Empty for none."),

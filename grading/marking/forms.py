@@ -4,6 +4,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from common.merging import MergingForm
 from grading.marks import clean_points
 from grading.models import Mark
 from surveys.models import Question
@@ -38,7 +39,7 @@ class MarkForm(forms.Form):
         return clean_points(self.question, self.cleaned_data["points"])
 
 
-class OverrideForm(MarkForm):
+class OverrideForm(MergingForm, MarkForm):
     reason = forms.CharField(
         label=_("Reason"),
         help_text=_("Kept in the history. The respondent does not see it."),

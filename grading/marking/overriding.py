@@ -1,3 +1,4 @@
+from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods
@@ -6,6 +7,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from grading import marks
 from grading.marking.forms import OverrideForm
 from grading.models import Mark
+from surveys import responses
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Response, Survey
 
@@ -20,12 +22,15 @@ def override(request: SurveyRequest, survey: Survey, number: int, question_id: i
     if "withdraw" in request.POST:
         marks.withdraw_override(response, question, request.user)
         return HttpResponseClientRefresh()
-    given = marks.scoring_marks(response)[question.pk]
-    mark = given[-1] if given else None
-    form = OverrideForm(question, mark, request.POST or None)
-    if form.is_valid():
-        marks.give(response, question, request.user, round=Mark.Round.OVERRIDE, **form.cleaned_data)
-        return HttpResponseClientRefresh()
+    with transaction.atomic():
+        responses.hold(response)
+        given = marks.scoring_marks(response)[question.pk]
+        mark = given[-1] if given else None
+        form = OverrideForm(question, mark, request.POST or None)
+        if form.is_valid():
+            typed = form.cleaned_data
+            marks.give(response, question, request.user, round=Mark.Round.OVERRIDE, **typed)
+            return HttpResponseClientRefresh()
     context: dict[str, object] = {"question": question, "mark": mark, "form": form}
     context["comments"] = [each.comment for each in given if each.comment and not each.is_override]
     return render(request, "marking/override.html", context, status=422 if form.errors else 200)

@@ -10,9 +10,10 @@ from grading.cohort import Cohort
 from grading.returning.release import what_is_shown
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Survey
+from surveys.survey_form import SurveyForm
 
 
-class ReleaseForm(forms.ModelForm[Survey]):
+class ReleaseForm(SurveyForm):
     class Meta:
         model = Survey
         fields = ["results_shown", "results_shown_when", "keys_while_sitting"]
@@ -29,24 +30,30 @@ class ReleaseForm(forms.ModelForm[Survey]):
             )
         }
 
+    def clean(self) -> None:
+        """Showing nothing ends a release, so that switching back does not show results at once."""
+        shows_nothing = self.cleaned_data.get("results_shown") == Survey.Shown.NOTHING
+        if shows_nothing or "withdraw" in self.data:
+            self.instance.released_at = None
+        elif "release" in self.data:
+            self.instance.released_at = timezone.now()
+
+    def fields_to_save(self) -> list[str]:
+        return [*self.changed_data, "released_at"]
+
 
 @require_http_methods(["GET", "POST"])
 @survey_page(Action.EDIT)
 def release(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    shown = what_is_shown(survey)
-    form = ReleaseForm(request.POST or None, instance=survey)
+    form = ReleaseForm.answering(request)
     if form.is_valid():
-        if "release" in request.POST or "withdraw" in request.POST:
-            survey.released_at = timezone.now() if "release" in request.POST else None
-        with survey.editing(request.user):
-            survey.save(update_fields=[*form.fields, "released_at"])
         messages.success(request, _("Saved."))
         return redirect("survey-release", survey.pk)
     sat = Cohort.load(survey, list(survey.questions.all())).sat
     context = {
         "tab": "gradebook",
         "form": form,
-        "shown": shown,
+        "shown": what_is_shown(survey),
         "provisional": int(sat.counted_attempts.scores.provisional.sum()),
     }
     return render(request, "returning/release.html", context)

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
+from common.merging import MergingForm
 from surveys.accounts.tokens import revoke_tokens
 from surveys.models.accounts import ApiToken, Invitation
 
@@ -82,7 +83,7 @@ class ChangePasswordForm(SetPasswordForm, auth.PasswordChangeForm):
         del self.fields["old_password"].widget.attrs["autofocus"]
 
 
-class EmailForm(forms.Form):
+class EmailForm(MergingForm, forms.Form):
     """Asks for the password, since whoever sets the address can reset the password."""
 
     email = forms.EmailField(

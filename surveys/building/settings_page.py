@@ -1,3 +1,4 @@
+from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
@@ -14,9 +15,10 @@ from surveys.building.widgets import MarkdownInput, Switch
 from surveys.models import Survey
 from surveys.numbers import plain
 from surveys.redirects import next_url, to_preview
+from surveys.survey_form import SurveyForm
 
 
-class SettingsForm(forms.ModelForm[Survey]):
+class SettingsForm(SurveyForm):
     class Meta:
         model = Survey
         fields = ["title", "description", "is_graded", "pass_percent", "purpose"]
@@ -40,21 +42,18 @@ class SettingsForm(forms.ModelForm[Survey]):
             "purpose": forms.RadioSelect,
         }
 
+    def __init__(self, survey: Survey, data: Any = None) -> None:
+        super().__init__(survey, data)
+        self.initial["pass_percent"] = plain(survey.pass_percent)
+
 
 @survey_page(Action.EDIT)
 def settings_tab(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    form = SettingsForm(
-        request.POST if request.method == "POST" else None,
-        # Its own copy, so that a refused title does not show in the page's heading.
-        instance=Survey.objects.get(pk=survey.pk),
-        initial={"pass_percent": plain(survey.pass_percent)},
-    )
+    form = SettingsForm.answering(request)
     if not form.is_valid():
         return render(request, "building/settings.html", {"form": form, "tab": "settings"})
-    with survey.editing(request.user) as edit:
-        form.save()
-    if edit.proposal:
-        return to_preview(request, edit.proposal, request.path)
+    if form.proposal:
+        return to_preview(request, form.proposal, request.path)
     messages.success(request, _("Settings saved."))
     return redirect(request.path)
 

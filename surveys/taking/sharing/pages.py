@@ -1,5 +1,4 @@
 import zlib
-from copy import copy
 from io import BytesIO
 from typing import Any
 from urllib.parse import urlsplit
@@ -34,13 +33,12 @@ def share(request: SurveyRequest, survey: Survey) -> HttpResponse:
     if request.method != "POST":
         return show(request, survey)
     finish_overdue(survey)  # Under the settings that they ran out by.
-    form = AccessForm(request.POST, instance=copy(survey))
+    form = AccessForm.answering(request)
     if not form.is_valid():
         return show(request, survey, form=form)
-    change = form.apply(request.user)
+    if form.proposal:
+        return to_preview(request, form.proposal, request.path)
     messages.success(request, _("Saved."))
-    if change and not change.applied_at:
-        return to_preview(request, change, request.path)
     return redirect(request.path)
 
 
@@ -54,7 +52,7 @@ def show(
         "is_local": urlsplit(link).hostname in LOOPBACK,
         "phase": schedule.phase(survey),
         "can_email": settings.EMAIL_ENABLED,
-        "form": refused.get("form") or AccessForm(instance=survey),
+        "form": refused.get("form") or AccessForm(survey),
         "people_form": refused.get("people_form") or PeopleForm(),
     }
     return render(request, "taking/share/page.html", context, status=422 if refused else 200)

@@ -4,6 +4,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from common.merging import MergingForm
 from surveys.models import Participant
 from surveys.taking.sharing import roster
 from tabular import limits, read_grid
@@ -44,7 +45,7 @@ class PeopleForm(forms.Form):
         return [*self.cleaned_data["pasted"], *self.cleaned_data["file"]]
 
 
-class PersonForm(forms.ModelForm[Participant]):
+class PersonForm(MergingForm, forms.ModelForm[Participant]):
     class Meta:
         model = Participant
         fields = ["name", "email", "student_id", "extra_minutes"]

@@ -1,6 +1,9 @@
+from copy import copy
+
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -44,7 +47,13 @@ def add(request: SurveyRequest, survey: Survey) -> HttpResponse:
 @never_cache
 def edit(request: SurveyRequest, survey: Survey, person_id: int) -> HttpResponse:
     finish_overdue(survey)
-    person = get_object_or_404(survey.participants, pk=person_id)
+    with transaction.atomic():
+        person = get_object_or_404(survey.participants.select_for_update(), pk=person_id)
+        form = PersonForm(request.POST or None, instance=copy(person))
+        if form.is_valid():
+            form.apply()
+            messages.success(request, _("Saved."))
+            return HttpResponseClientRefresh()
     context = {
         "title": str(person),
         "person": person,
@@ -52,11 +61,6 @@ def edit(request: SurveyRequest, survey: Survey, person_id: int) -> HttpResponse
         "can_email": settings.EMAIL_ENABLED and bool(person.email),
         "has_started": person.used or hasattr(person, "attempt") or person.responses.exists(),
     }
-    form = PersonForm(request.POST or None, instance=person)
-    if form.is_valid():
-        form.apply()
-        messages.success(request, _("Saved."))
-        return HttpResponseClientRefresh()
     status = 422 if form.errors else 200
     return render(request, "taking/share/person.html", context | {"form": form}, status=status)
 

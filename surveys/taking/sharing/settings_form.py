@@ -1,20 +1,20 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from surveys.models import ScoreChange, Survey
+from surveys.models import Survey
 from surveys.models.survey import time_zones
+from surveys.survey_form import SurveyForm
 
 
 def _moment() -> forms.DateTimeInput:
     return forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
 
-class AccessForm(forms.ModelForm[Survey]):
+class AccessForm(SurveyForm):
     time_zone = forms.ChoiceField(
         label=_("Time zone"), choices=lambda: [(name, name) for name in time_zones()]
     )
@@ -32,6 +32,7 @@ class AccessForm(forms.ModelForm[Survey]):
             "time_zone",
             "time_limit_minutes",
             "attempts_allowed",
+            "counted_attempt",
             "shuffle_questions",
             "shuffle_options",
             "is_anonymous",
@@ -61,28 +62,27 @@ class AccessForm(forms.ModelForm[Survey]):
             ),
         }
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.initial["counted_attempt"] = self.instance.counted_attempt
+    def __init__(self, survey: Survey, data: Any = None) -> None:
+        super().__init__(survey, data)
         self.fields["is_anonymous"].disabled = self.instance.has_been_attempted()
         for name in ("time_limit_minutes", "attempts_allowed"):
             self.fields[name].widget.attrs["min"] = 1
 
-    def full_clean(self) -> None:
+    def clean_merged(self) -> None:
         """Times are read in the zone that is chosen beside them."""
         chosen = self.data.get("time_zone")
         with timezone.override(chosen if chosen in time_zones() else self.instance.zone):
-            super().full_clean()
+            super().clean_merged()
         if self.is_bound and not self.errors:
             try:
                 self.instance.check_access()
             except ValidationError as error:
                 self.add_error(None, error)
 
-    def apply(self, user: User) -> ScoreChange | None:
-        """Gives a change of scores, which may still need confirming."""
-        survey = self.instance
-        with survey.editing(user) as edit:
-            survey.counted_attempt = self.cleaned_data["counted_attempt"] or survey.counted_attempt
-            survey.save()
-        return edit.change
+    def clean_counted_attempt(self) -> str:
+        """Only a graded survey offers it."""
+        return str(self.cleaned_data["counted_attempt"] or self.instance.counted_attempt)
+
+    def fields_to_save(self) -> list[str]:
+        changed = self.changed_data
+        return [*changed, "opens_at", "closes_at"] if "time_zone" in changed else changed
