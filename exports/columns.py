@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -24,6 +24,7 @@ class Column:
     measure: Measure = Measure.NOMINAL
     value_labels: Mapping[int, str] = field(default_factory=dict)  # In option order.
     question: Question | None = None  # If it holds that question's answers.
+    missing: Sequence[int] = ()  # The codes of options such as "Not applicable".
 
     @classmethod
     def of(cls, variable: Variable, question: Question | None = None) -> Column:
@@ -49,6 +50,23 @@ class Column:
         places = places.cast(pa.int8() if len(labels) < 128 else pa.int16())
         return pa.DictionaryArray.from_arrays(places, labels)
 
+    def cells_for(self, codes: Iterable[int], labelled: bool) -> pa.Array:
+        """What `cells` holds for these options."""
+        return replace(self, values=pa.array(codes, pa.int64())).cells(labelled)
+
+    def with_missing_apart(self, labelled: bool) -> list[Column]:
+        """For a spreadsheet, which would average any number: the column with those cells empty,
+        and one that names the missing option chosen.
+        """
+        if not self.missing or pa.types.is_dictionary(self.cells_for((), labelled).type):
+            return [self]
+        places = pc.index_in(self.values.cast(pa.int64()), pa.array(self.missing, pa.int64()))
+        labels = pa.array([self.value_labels[code] for code in self.missing])
+        return [
+            replace(self, values=pc.if_else(places.is_valid(), None, self.values)),
+            Column(codebook.MISSING.format(self.header), self.label, labels.take(places)),
+        ]
+
     def description(self, labelled: bool) -> codebook.Description:
         cells = codebook.LABELS if labelled else codebook.CODES
         kind = self.question.type if self.question else ""
@@ -61,6 +79,7 @@ class Column:
             self.measure.value,
             cells if self.value_labels else "",
             list(self.value_labels.items()),
+            [self.value_labels[code] for code in self.missing],
         )
 
 

@@ -38,6 +38,13 @@ class Dataset:
     def columns(self) -> list[Column]:
         return [*self.details, *self.answers, *self.scores]
 
+    @property
+    def spreadsheet_columns(self) -> list[Column]:
+        """For formats that cannot declare a number to be missing."""
+        split = [column.with_missing_apart(self.labelled) for column in self.answers]
+        apart = [column for parts in split for column in parts[1:]]
+        return [*self.details, *(parts[0] for parts in split), *apart, *self.scores]
+
     def table(self, columns: Iterable[Column] | None = None) -> pa.Table:
         return pa.table({c.header: c.cells(self.labelled) for c in columns or self.columns})
 
@@ -133,6 +140,9 @@ def _answer_columns(question: Question, rows: Cohort, coding: Coding | None) -> 
                 values=narrowed(pa.array(coding.codes.values()).to_numpy()).take(places),
                 value_labels=dict(sorted(labels.items())),
             )
+        if coding and column.value_labels:
+            options = rows.table.options(question)
+            column = replace(column, missing=[coding.codes[o.code] for o in options if o.missing])
         yield column
 
 
@@ -142,6 +152,7 @@ def _distinct_names(columns: dict[Question, list[Column]], taken: set[str]) -> d
     for question in sorted(columns, key=lambda question: len(question.name)):
         endings = [column.header.removeprefix(question.name) for column in columns[question]]
         endings += item_headers("", question) if is_item(question) else []
+        endings += [codebook.MISSING.format("") for column in columns[question] if column.missing]
         tried = chain([question.name], (f"{question.name}_{n}" for n in count(2)))
         names[question] = next(n for n in tried if taken.isdisjoint(n + end for end in endings))
         taken |= {names[question] + ending for ending in endings}

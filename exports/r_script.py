@@ -20,6 +20,7 @@ def import_script(dataset: Dataset) -> str:
             for column in columns.values()
             if column.value_labels
         ],
+        "has_missing": any(column.missing for column in dataset.answers),
         "unsorted": _vector(names[column.header] for column in _misread_by_irr(dataset)),
         "has_repeats": dataset.sample.stored.sat.has_repeats,
         "points": _vector(names[column.header] for column in dataset.scores.points),
@@ -45,14 +46,21 @@ def _categories(dataset: Dataset, column: Column) -> dict[str, str]:
         if not _sorts_in_order(scale):
             first = 1 if len(scale) < 10 else 10 ** len(str(len(scale))) + 1
             codes = [first + scale.index(code) for code in codes]
-    return {"stored": stored, "codes": _vector(map(str, codes)), "labels": labels}
+    missing = _vector(str(code in column.missing).upper() for code in column.value_labels)
+    return {
+        "stored": stored,
+        "codes": _vector(map(str, codes)),
+        "labels": labels,
+        "missing": missing if column.missing else "FALSE",
+    }
 
 
 def _misread_by_irr(dataset: Dataset) -> Iterator[Column]:
     """A rating's codes are its values, so they cannot be renumbered."""
     for column in dataset.answers:
         is_rating = column.value_labels and column.question and column.question.kind.is_numeric
-        if is_rating and not _sorts_in_order(list(column.value_labels)):
+        points = [code for code in column.value_labels if code not in column.missing]
+        if is_rating and points and not _sorts_in_order(points):
             yield column
 
 

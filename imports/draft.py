@@ -1,6 +1,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from surveys.missing import sounds_missing
+
 
 class Kind(StrEnum):
     """What a column holds, under the names that a question sheet uses."""
@@ -42,6 +44,10 @@ class Draft:
     explanation: str = ""
     topics: list[str] = field(default_factory=list)
     line: int = field(default=0, compare=False)  # Where the file describes it.
+
+    def may_be_missing(self, label: str) -> bool:
+        """Whether this is no point on a scale, should the question be one."""
+        return sounds_missing(label) if self.missing is None else label in self.missing
 
     @property
     def graded(self) -> bool:

@@ -17,13 +17,17 @@ SUBMITTED = "submitted_at ({})"  # The time zone.
 ROSTER = {"roster_name": "name", "roster_email": "email", "roster_id": "student_id"}
 PERSON, ATTEMPT = "person", "attempt"
 COUNTED = "counted ({})"  # The rule.
+MISSING = "{} (missing)"  # The missing option that was chosen, where its own cell is empty.
 POINTS = "{}_points (of {})"
 BINARY = "{}_binary"
 TOTAL, PERCENT = "total", "percent"
 PASSED = "passed (at {}%)"
 
 SHEET = "Codebook"
-HEADINGS = ["Column", "Label", "Type", "Level", "Cells", "Code", "Option"]
+HEADINGS = ["Column", "Label", "Type", "Level", "Cells", "Code", "Option", "Missing"]
+# Release 0.1.0 wrote no Missing.
+KNOWN_HEADINGS = (HEADINGS, HEADINGS[:-1])
+YES = "yes"
 CODES, LABELS = "codes", "labels"
 ORDER_GUESSED = ", order guessed"  # Follows the type.
 
@@ -39,6 +43,7 @@ class Description:
     level: str
     cells: str = ""  # `CODES` or `LABELS`, if it has options.
     options: list[tuple[int, str]] = field(default_factory=list)
+    missing: list[str] | None = None  # Those options' labels. None if the file does not say.
 
 
 def details(pattern: str, header: str) -> tuple[str, ...] | None:
@@ -52,21 +57,25 @@ def to_rows(descriptions: Iterable[Description]) -> Iterator[list[str | int | No
     for each in descriptions:
         about: list[str | None] = [each.label, each.type, each.level, each.cells]
         if not each.options:
-            yield [each.header, *about, None, None]
-        for option in each.options:
-            yield [each.header, *about, *option]
+            yield [each.header, *about, None, None, None]
+        missing = set(each.missing or ())
+        for code, label in each.options:
+            yield [each.header, *about, code, label, YES if label in missing else None]
             about = [None] * len(about)
 
 
 def from_rows(rows: Sequence[Sequence[str]]) -> dict[str, Description]:
     """By header. Empty if the sheet is not one of ours."""
-    if not rows or list(rows[0]) != HEADINGS:
+    if not rows or list(rows[0]) not in KNOWN_HEADINGS:
         return {}
     found: dict[str, Description] = {}
-    for header, label, kind, level, cells, code, option in rows[1:]:
-        described = found.setdefault(header, Description(header, label, kind, level, cells))
+    for header, label, kind, level, cells, code, option, *missing in rows[1:]:
+        first = Description(header, label, kind, level, cells, missing=[] if missing else None)
+        described = found.setdefault(header, first)
         if code.removeprefix("-").isdecimal() and len(code) < 20:
             described.options.append((int(code), option))
+        if any(missing) and described.missing is not None:
+            described.missing.append(option)
     return found
 
 

@@ -64,7 +64,7 @@ def read_workbook(data: bytes, wanted: str = "") -> Grid:
 
 def _codebook(workbook: CalamineWorkbook) -> dict[str, codebook.Description]:
     sheet = workbook.get_sheet_by_name(codebook.SHEET, load_merged_cells=False)
-    if sheet.width != len(codebook.HEADINGS):
+    if sheet.width not in map(len, codebook.KNOWN_HEADINGS):
         return {}
     return codebook.from_rows([[tidy(as_text(c)) for c in row] for row in sheet.to_python()])
 

@@ -74,4 +74,4 @@ def _scales(questions: Sequence[Question]) -> list[list[Question]]:
 
 
 def _labels(question: Question) -> tuple[str, ...]:
-    return tuple(folded(option.label) for option in question.options)
+    return tuple(folded(option.label) for option in question.options if not option.missing)

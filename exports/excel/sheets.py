@@ -20,8 +20,9 @@ from tabular import codebook
 
 
 def sheets_of(dataset: Dataset) -> Iterator[Sheet]:
-    yield Sheet("Responses", dataset.table())
-    described = (column.description(dataset.labelled) for column in dataset.columns)
+    columns = dataset.spreadsheet_columns
+    yield Sheet("Responses", dataset.table(columns))
+    described = (column.description(dataset.labelled) for column in columns)
     yield Sheet.of_rows(codebook.SHEET, codebook.HEADINGS, list(codebook.to_rows(described)))
     yield _frequencies(dataset)
     if dataset.scores.results:

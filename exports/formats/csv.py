@@ -18,5 +18,5 @@ class Csv(Format):
     suffix = ".csv"
 
     def write(self, dataset: Dataset, path: Path, progress: Progress) -> list[str]:
-        write_csv(dataset.table(), path, progress)
+        write_csv(dataset.table(dataset.spreadsheet_columns), path, progress)
         return []

@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from analysis.naming import listed
 from exports.columns import Column
 from exports.dataset import Dataset
+from exports.spss.missing import declared
 from exports.spss.names import by_spss_name, legal_names, shortened, within
 from exports.tables import early_days_as_text, texts_over
 from surveys.jobs.kinds import JobError
@@ -39,6 +40,18 @@ def write_sav(dataset: Dataset, path: Path, progress: Progress) -> list[str]:
         raise JobError(message % {"name": name})
     columns = by_spss_name(dataset.columns)
     cells = dict(zip(columns, table.columns, strict=True))
+    missing = {}
+    for name, column in columns.items():
+        if column.value_labels:
+            missing[name], surplus = declared(column, dataset.labelled)
+            if surplus:
+                is_surplus = pc.is_in(cells[name].cast(pa.int64()), pa.array(surplus))
+                cells[name] = pc.if_else(is_surplus, None, cells[name])
+                message = _(
+                    "“%(name)s” has more missing options than SPSS can declare, so some are written"
+                    " as blanks. Give them consecutive codes to keep them apart."
+                )
+                warnings.append(message % {"name": column.header})
     labels = {name: _label(name, column) for name, column in columns.items()}
     value_labels = {} if dataset.labelled else {n: c.value_labels for n, c in columns.items()}
     described = {name: column.description(dataset.labelled) for name, column in columns.items()}
@@ -56,8 +69,7 @@ def write_sav(dataset: Dataset, path: Path, progress: Progress) -> list[str]:
         },
         variable_measure={name: column.measure.value for name, column in columns.items()},
         variable_format={name: shown for name in cells if (shown := _format(cells[name]))},
-        # Otherwise a blank among labels would be one more category.
-        missing_ranges={n: [""] for n in cells if pa.types.is_dictionary(cells[n].type)},
+        missing_ranges={name: values for name, values in missing.items() if values},
         note=[*notes, *codebook.to_documents(described)],
         row_compress=True,
     )

@@ -36,6 +36,10 @@ def guess_kind(entry: Entry, separator: str) -> Kind:
         if len(draft.answer) > 1 or not all(map(SMALL_WHOLE.fullmatch, cells + draft.answer)):
             return Kind.NUMBER if len(draft.answer) < 2 else Kind.SINGLE
         return Kind.SINGLE if is_asked or {*cells} <= {"0", "1"} else Kind.RATING
+    if not is_asked and len(cells) <= MOST_OPTIONS:
+        points = {cell for cell in cells if not draft.may_be_missing(cell)}
+        if all(map(SMALL_WHOLE.fullmatch, points)) and not points <= {"0", "1"}:
+            return Kind.RATING
     if len(counts) <= SAMPLE and _are_selections(entry, cells):
         return Kind.MULTIPLE
     if not is_asked and all(map(is_moment, cells[:20])) and all(len(cell) > 7 for cell in cells):

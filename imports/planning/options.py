@@ -46,7 +46,15 @@ def find_options(entry: Entry) -> None:
         counts.update(dict.fromkeys(draft.answer, 0))
     # Where a tool has marked the answers, each spelling has been judged as it stands.
     labels = list(counts) if entry.is_marked else merge_spellings(counts, entry.notes)
-    draft.options, draft.order_guessed = _in_order(labels)
+    missing = _missing(entry, labels)
+    points, draft.order_guessed = _in_order([label for label in labels if label not in missing])
+    draft.options = points + missing
+
+
+def _missing(entry: Entry, labels: list[str]) -> list[str]:
+    """Options such as "Not applicable", which follow the others and have no say in their order."""
+    found = sorted(filter(entry.draft.may_be_missing, labels))
+    return [] if entry.draft.answer or entry.earned or len(found) == len(labels) else found
 
 
 def merge_spellings(counts: Counter[str], notes: list[str]) -> list[str]:
@@ -106,9 +114,14 @@ def share_options(entries: list[Entry]) -> None:
     """Add the options that nobody chose, where columns such as Q1, Q2, Q3 show that they exist."""
     for family in families([entry for entry in entries if entry.draft.options]):
         drafts = [entry.draft for entry in family]
+        missing = [_missing(entry, entry.draft.options) for entry in family]
+        for draft, own in zip(drafts, missing, strict=True):
+            draft.options = [label for label in draft.options if label not in own]
         _share_letters([d for d in drafts if all(map(LETTERS.fullmatch, d.options))])
         _share_numbers([d for d in drafts if set(d.options) <= set(POINTS_OF_A_SCALE)])
         _share_words([e.draft for e in family if not (e.draft.answer or e.earned)])
+        for draft, own in zip(drafts, missing, strict=True):
+            draft.options += [label for label in own if label not in draft.options]
 
 
 def _share_letters(drafts: list[Draft]) -> None:

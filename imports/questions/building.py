@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 from imports.cells.options import options_for
 from imports.draft import CHOICES, Draft, Kind
 from surveys import options
-from surveys.missing import sounds_missing
 from surveys.models import Question
 from surveys.numbers import plain
 from tabular import limits
@@ -87,9 +86,8 @@ def _coded(draft: Draft) -> list[Mapping[str, Any]]:
 
 
 def _is_missing(draft: Draft, label: str) -> bool:
-    if draft.missing is not None:
-        return label in draft.missing
-    return draft.kind is Kind.RATING and not draft.graded and sounds_missing(label)
+    is_ungraded_scale = draft.kind is Kind.RATING and not draft.graded
+    return (draft.missing is not None or is_ungraded_scale) and draft.may_be_missing(label)
 
 
 def _key(draft: Draft, question: Question) -> dict[str, Any]:

@@ -33,8 +33,11 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     layout = Layout([], table.row_numbers)
     _read_details(columns, layout)
     scores = _read_scores(columns, layout)
+    missing = _put_back_missing(columns)
     layout.entries += _questions(columns, table.codebook, set(scores))
     for entry in layout.entries:
+        if entry.draft.missing is None:
+            entry.draft.missing = missing.get(entry.header)
         if entry.header in scores:
             _score(entry, *scores.pop(entry.header), layout)
     for name, (most, points) in scores.items():  # Their answers' columns have been deleted.
@@ -94,6 +97,17 @@ def _read_scores(columns: dict[str, Column], layout: Layout) -> dict[str, tuple[
     return scores
 
 
+def _put_back_missing(columns: dict[str, Column]) -> dict[str, list[str]]:
+    """Each question's missing options that were chosen, which a spreadsheet keeps apart."""
+    found = {}
+    for header in list(columns):
+        apart = columns.get(codebook.MISSING.format(header))
+        if apart is not None and not (columns[header].filled & apart.filled).any():
+            del columns[codebook.MISSING.format(header)]
+            columns[header], found[header] = columns[header].joined(apart, ""), list(apart.counts)
+    return found
+
+
 def _questions(
     columns: dict[str, Column], described: dict[str, codebook.Description], scored: set[str]
 ) -> list[Entry]:
@@ -137,6 +151,7 @@ def _described(cells: Column, described: codebook.Description) -> Entry:
         Kind.NUMBER if kind is Kind.SCORE else kind,
         list(codes),
         codes,
+        described.missing,
         order_guessed=described.type.endswith(codebook.ORDER_GUESSED),
     )
     return Entry(draft, cells, name, listed=True)

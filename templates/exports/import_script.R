@@ -2,7 +2,9 @@
 #
 #   source("import_script.R")      # once beforehand: install.packages("haven")
 #
-# responses       a data frame with a row for each response; options are numeric codes, in order
+# responses       a data frame with a row for each response; options are numeric codes, in order{% if has_missing %}
+#                 A missing option, such as "Not applicable", is NA there, and so in no mean.
+# with_missing    the same, but with the codes of the missing options{% endif %}
 # with_labels()   the same with options as factors: for tables and plots, not for kappa or alpha
 # categories      each question's codes and labels
 # ratings(a, b)   two raters' columns, for irr::kappa2() or psych::cohen.kappa()
@@ -22,7 +24,7 @@ data_file <- local({
 
 # A plain data frame, since psych fails on tibbles. Times are marked UTC, but are clock times in
 # the zone that the label of submitted_at names.
-responses <- as.data.frame(haven::zap_labels(haven::read_sav(data_file)))
+responses <- as.data.frame(haven::zap_labels(haven::read_sav(data_file, user_na = TRUE), user_na = TRUE))
 responses[] <- lapply(responses, function(x) if (is.character(x)) haven::zap_empty(x) else x)
 
 categories <- list()
@@ -30,6 +32,7 @@ categories <- list()
   stored = {{ each.stored }},
   code = {{ each.codes }},
   label = {{ each.labels }},
+  missing = {{ each.missing }},
   stringsAsFactors = FALSE)
 {% endfor %}
 # irr sorts codes as text, so ten or more options are numbered from 101.
@@ -38,16 +41,22 @@ for (name in names(categories)) {
   responses[[name]] <- structure(codes, label = attr(responses[[name]], "label"))
 }
 
-with_labels <- function(data = responses) {
+with_missing <- responses
+for (name in names(categories)) {
+  is.na(responses[[name]]) <- responses[[name]] %in% with(categories[[name]], code[missing])
+}
+
+with_labels <- function(data = with_missing) {
   for (name in intersect(names(data), names(categories))) {
-    data[[name]] <- factor(data[[name]], categories[[name]]$code, categories[[name]]$label)
+    shown <- subset(categories[[name]], !missing | code %in% data[[name]])
+    data[[name]] <- factor(data[[name]], shown$code, shown$label)
   }
   data
 }
 
 # Each rating as its place among the options, from 1001 so that they sort alike as text.
 ratings <- function(a, b, data = responses) {
-  offered <- list(categories[[a]]$code, categories[[b]]$code)
+  offered <- lapply(c(a, b), function(name) categories[[name]]$code[!as.logical(categories[[name]]$missing)])
   codes <- sort(unique(c(unlist(offered), data[[a]], data[[b]])))
   for (in_order in offered) if (setequal(in_order, codes)) codes <- in_order
   pair <- stats::na.omit(data[c(a, b)])

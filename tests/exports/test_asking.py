@@ -14,10 +14,9 @@ from exports import tasks
 from surveys.accounts.tokens import create_token
 from surveys.jobs import dispatch
 from surveys.jobs.runner import execute
-from surveys.models import Survey
 from surveys.models.job import Job
 from tests.exports.support import columns_of, mixed_survey, retaken_survey
-from tests.factories import add_question, answer, make_user, scored_survey
+from tests.factories import add_question, answer, change, make_user, scored_survey
 from tests.imports.support import command
 
 HTMX = {"HX-Request": "true"}
@@ -137,7 +136,7 @@ def test_a_failed_command_names_the_cause_and_keeps_the_earlier_file(survey, tmp
 def test_the_gradebook_downloads_with_those_who_did_not_sit(signed_in, owner):
     survey = retaken_survey(owner)
     survey.participants.create(name="=Student 5")
-    Survey.objects.update(status="closed")
+    change(survey, status="closed")
 
     def download(suffix):
         return signed_in.get(reverse("gradebook-download", args=[survey.pk, suffix]), follow=True)

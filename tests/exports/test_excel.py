@@ -39,9 +39,9 @@ def test_a_scale_of_numbers_stays_numbers_among_labels(export, survey):
 def test_the_codebook_and_frequencies_list_every_option(export):
     path = export(mixed_survey(), "xlsx", "recoded")
     assert [row[1:] for row in sheet_of(path, "Codebook") if row[0] == "Team"] == [
-        ["Which?", "single", "nominal", "codes", 1, "R&D"],
-        ["", "", "", "", 2, "R D"],
-        ["", "", "", "", 3, "Unused"],
+        ["Which?", "single", "nominal", "codes", 1, "R&D", ""],
+        ["", "", "", "", 2, "R D", ""],
+        ["", "", "", "", 3, "Unused", ""],
     ]
     frequencies = sheet_of(path, "Observed Frequencies")
     assert [row[1:5] for row in frequencies if row[0] == "Team"] == [

@@ -1,11 +1,10 @@
 import importlib
 
 import pytest
-from django.apps import apps
+from django.db.migrations.loader import MigrationLoader
 
 from surveys import questions
 from surveys.missing import sounds_missing
-from surveys.models import Question
 from tests.factories import add_question
 
 AGREEMENT = ["Disagree", "Neutral", "Agree"]
@@ -69,7 +68,8 @@ def test_upgrading_marks_the_usual_wordings_on_stored_ungraded_scales(survey):
     stored = [{"id": 1, "label": "1", "code": 1}, {"id": 2, "label": "Don't know", "code": 2}]
     made = [add_question(survey, kind, options=["1", "2"]) for kind in ("rating", "single")]
     made.append(add_question(survey, "rating", options=["1", "2"], answer="1"))
-    Question.objects.update(stored_options=stored)
+    apps = MigrationLoader(None).project_state().apps
+    apps.get_model("surveys", "Question").objects.update(stored_options=stored)
 
     migration = importlib.import_module("surveys.migrations.0002_missing_options")
     migration.mark_usual_wordings(apps, None)
