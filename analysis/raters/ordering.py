@@ -21,7 +21,8 @@ class OrderForm(MergingForm, forms.Form):
     def __init__(self, raters: Sequence[Question], *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.raters = raters
-        self.shared = shared_categories(raters, [rater.options for rater in raters])
+        points = [[option for option in rater.options if not option.missing] for rater in raters]
+        self.shared = shared_categories(raters, points)
         labels = self.shared.labels
         for place, label in enumerate(labels):
             self.fields[f"place{place}"] = forms.ChoiceField(
@@ -43,5 +44,10 @@ class OrderForm(MergingForm, forms.Form):
             drafts = [
                 {"id": own[label].id if label in own else None, "label": label, "code": code}
                 for code, label in enumerate(self.cleaned_data.values(), 1)
+            ]
+            missing = [option for option in rater.options if option.missing]
+            drafts += [
+                {"id": option.id, "label": option.label, "code": code}
+                for code, option in enumerate(missing, len(drafts) + 1)
             ]
             questions.edit(rater, user, options=drafts, order_is_guessed=False)

@@ -15,7 +15,16 @@ def what_is_shown(survey: Survey) -> Survey.Shown:
     return Survey.Shown.SCORE
 
 
+def waits_for_release(shown: str | None, when: str | None) -> bool:
+    return shown != Survey.Shown.NOTHING and when == Survey.ShownWhen.ON_RELEASE
+
+
+def is_released(survey: Survey) -> bool:
+    waits = waits_for_release(survey.results_shown, survey.results_shown_when)
+    return waits and bool(survey.released_at)
+
+
 def _is_due(survey: Survey) -> bool:
     if survey.results_shown_when == Survey.ShownWhen.AFTER_CLOSING:
         return phase(survey) == Phase.CLOSED and not anyone_can_sit(survey)
-    return survey.results_shown_when == Survey.ShownWhen.AT_ONCE or bool(survey.released_at)
+    return survey.results_shown_when == Survey.ShownWhen.AT_ONCE or is_released(survey)

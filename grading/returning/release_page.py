@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
 from grading.cohort import Cohort
-from grading.returning.release import what_is_shown
+from grading.returning.release import is_released, waits_for_release, what_is_shown
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Survey
 from surveys.survey_form import SurveyForm
@@ -31,12 +31,14 @@ class ReleaseForm(SurveyForm):
         }
 
     def clean(self) -> None:
-        """Showing nothing ends a release, so that switching back does not show results at once."""
-        shows_nothing = self.cleaned_data.get("results_shown") == Survey.Shown.NOTHING
-        if shows_nothing or "withdraw" in self.data:
-            self.instance.released_at = None
-        elif "release" in self.data:
+        """Any other choice ends a release, so that switching back does not show results at once."""
+        waits = waits_for_release(
+            *map(self.cleaned_data.get, ("results_shown", "results_shown_when"))
+        )
+        if waits and "release" in self.data:
             self.instance.released_at = timezone.now()
+        elif not (waits and is_released(self.instance)) or "withdraw" in self.data:
+            self.instance.released_at = None
 
     def fields_to_save(self) -> list[str]:
         return [*self.changed_data, "released_at"]
@@ -54,6 +56,7 @@ def release(request: SurveyRequest, survey: Survey) -> HttpResponse:
         "tab": "gradebook",
         "form": form,
         "shown": what_is_shown(survey),
+        "is_released": is_released(survey),
         "provisional": int(sat.counted_attempts.scores.provisional.sum()),
     }
     return render(request, "returning/release.html", context)

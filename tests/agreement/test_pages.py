@@ -45,6 +45,15 @@ def test_no_ordinal_figure_is_shown_until_a_guessed_order_is_confirmed(signed_in
     assert codes == list(zip(GRADES, [1, 2, 3, 4], strict=True))
 
 
+def test_confirming_an_order_keeps_missing_options_after_it(signed_in, owner):
+    options = [{"label": "Illegible", "missing": True}, *sorted(GRADES)]
+    survey = rated({"rater_a": GRADES, "rater_b": GRADES}, options, owner, order_is_guessed=True)
+    order = {f"place{place}": label for place, label in enumerate(GRADES)}
+    signed_in.post(reverse("survey-rater-order", args=[survey.pk]) + RATERS, order)
+    *points, last = survey.questions.last().options
+    assert ([each.label for each in points], last.code, last.missing) == (GRADES, 5, True)
+
+
 def test_a_sheet_has_a_single_choice_question_for_each_rater_and_a_report(sheet):
     raters = sheet.questions.filter(type="single")
     assert [(q.name, [o.label for o in q.options]) for q in raters] == [

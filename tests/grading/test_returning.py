@@ -99,3 +99,25 @@ def test_an_overridden_answer_comes_back_with_each_comment_once(client, owner, o
     page = result_page(client, survey)
     assert (page.count("Cite your sources"), own in page) == (1, True)
     assert "Between markers" not in page
+
+
+@pytest.mark.parametrize(
+    "other", [{"results_shown": "nothing"}, {"results_shown_when": "after-closing"}]
+)
+def test_switching_away_from_a_release_and_back_shows_nothing(signed_in, owner, other):
+    survey = sat(owner=owner)
+    address = f"/surveys/{survey.pk}/gradebook/return/"
+    settings = {"results_shown": "score", "results_shown_when": "on-release"}
+    signed_in.post(address, settings | {"release": ""})
+    signed_in.post(address, settings | {"keys_while_sitting": "on"})
+    assert SCORE in result_page(signed_in, survey)
+    signed_in.post(address, settings | other)
+    signed_in.post(address, settings)
+    assert SCORE not in result_page(signed_in, survey)
+
+
+def test_a_release_left_behind_under_nothing_does_not_revive(signed_in, owner):
+    survey = sat(owner=owner, results_shown="nothing", released_at=timezone.now())
+    settings = {"results_shown": "score", "results_shown_when": "on-release"}
+    signed_in.post(f"/surveys/{survey.pk}/gradebook/return/", settings)
+    assert SCORE not in result_page(signed_in, survey)

@@ -1,7 +1,11 @@
+import orjson
 import pytest
 
-from tests.factories import result
+from imports.saved.restoring import restore_survey
+from imports.saved.writing import save_survey
+from tests.factories import add_question, make_survey, result
 from tests.imports.support import imported, labels, types
+from tests.imports.test_saved_surveys import rewritten
 
 pytestmark = pytest.mark.django_db
 
@@ -37,3 +41,19 @@ def test_a_question_sheet_names_the_missing_options(listed, expected):
 def test_in_a_test_it_is_an_answer_like_any_other():
     survey = imported("Q\n1\n2\nN/A\n", "question,type,options,answer\nQ,rating,1|2|N/A,N/A\n")
     assert not missing(survey, "Q")
+
+
+@pytest.mark.parametrize(("is_old", "expected"), [(True, ["N/A"]), (False, [])])
+def test_a_file_saved_before_missing_options_gains_the_default(owner, tmp_path, is_old, expected):
+    def as_it_was(content):
+        design = orjson.loads(content)
+        for option in design["questions"][0]["stored_options"]:
+            del option["missing"]
+        return orjson.dumps(design | {"version": 1})
+
+    survey, path = make_survey(owner), tmp_path / "saved.scorelens"
+    add_question(survey, "rating", options=["1", "2", {"label": "N/A", "missing": False}])
+    save_survey(survey, path)
+    if is_old:
+        rewritten(path, "survey.json", as_it_was)
+    assert missing(restore_survey(path, owner), "Q1") == expected
