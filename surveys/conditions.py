@@ -10,8 +10,9 @@ from surveys.models import Question
 
 
 def cleaned(question: Question, condition: object) -> dict[str, object]:
+    """It may rest on a deleted question, and is then in force again once that is restored."""
     given = condition if isinstance(condition, dict) else {}
-    others = question.survey.questions.exclude(pk=question.pk)
+    others = question.survey.questions(manager="with_removed").exclude(pk=question.pk)
     source = next((other for other in others if other.column == str(given.get("question"))), None)
     if source is None or not source.kind.has_options:
         raise ValidationError({"show_if": _("A condition needs another question with options.")})
@@ -31,11 +32,15 @@ def source_of(question: Question, questions: Iterable[Question]) -> Question | N
     if not question.show_if or (question.is_scored and question.survey.is_graded):
         return None
     earlier = takewhile(lambda other: other.pk != question.pk, questions)
-    return next((other for other in earlier if other.pk == question.show_if["question"]), None)
+    source = next((other for other in earlier if other.pk == question.show_if["question"]), None)
+    return source if source and source.kind.has_options else None
 
 
 def hand_over(old: Question, new: Question) -> None:
     """Make the conditions that rest on `old` rest on the question that takes its place."""
-    for dependent in old.survey.questions.filter(show_if__question=old.pk):
+    every = old.survey.questions(manager="with_removed")
+    for dependent in every.filter(show_if__question=old.pk, superseded=False):
+        if dependent.removed and not new.kind.has_options:
+            continue  # It can still be restored, to be shown to everybody.
         dependent.show_if = (dependent.show_if or {}) | {"question": new.pk}
         dependent.save()

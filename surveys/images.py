@@ -37,7 +37,10 @@ def forget_unused_images() -> None:
     places = [
         (Survey.objects.all(), ["description"]),
         (Section.objects.all(), ["text"]),
-        (Question.with_removed.all(), ["text", "explanation", "stored_options", "grid"]),
+        (
+            Question.with_removed.all(),
+            ["text", "explanation", "marking_notes", "stored_options", "grid"],
+        ),
     ]
     for rows, fields in places if unused else []:
         for field in fields:

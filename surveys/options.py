@@ -8,6 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from surveys import codes
 from surveys.missing import sounds_missing
 from surveys.models import Option
 from surveys.wording import clean_text
@@ -22,12 +23,17 @@ Draft = str | Mapping[str, Any]
 
 
 def revised(
-    existing: Sequence[Option], drafts: Sequence[Draft], *, is_ungraded_scale: bool = False
+    existing: Sequence[Option],
+    drafts: Sequence[Draft],
+    *,
+    is_scale: bool = False,
+    is_ungraded_scale: bool = False,
 ) -> list[Option]:
     """A draft is a label, or `{"label", "id", "code", "pinned", "is_other", "missing"}`.
 
     One with no id continues the option that has its label, or is new. Options left out retire.
     On an ungraded scale, a new label such as "Not applicable" is missing unless its draft says not.
+    On any scale, codes follow whole-number labels as `surveys.codes` describes.
     """
     if len(drafts) > MOST_OPTIONS or len(existing) + len(drafts) > MOST_OPTIONS_EVER:
         raise ValidationError(_("A question can have at most 1,000 options."))
@@ -39,7 +45,7 @@ def revised(
     given_codes = [draft["code"] for draft in wanted if isinstance(draft.get("code"), int)]
     next_code = max([*given_codes, *(option.code for option in existing)], default=0) + 1
 
-    options = []
+    options, typed = [], set()
     for draft, option in zip(wanted, claimed, strict=True):
         if not (label := clean_text(draft.get("label"), LABEL_LIMIT)):
             raise ValidationError(_("Every option needs a label."))
@@ -48,6 +54,9 @@ def revised(
             option = Option(next_id, "", next_code)
             next_id += 1
             next_code += draft.get("code") is None
+        # An editor sends every stored code back, so only one that differs was typed.
+        if draft.get("code") not in (None, option.code if option.label else None):
+            typed.add(option.id)
         missing = option.missing
         if sounds_missing(label) != sounds_missing(option.label):
             missing = is_ungraded_scale and sounds_missing(label)
@@ -61,8 +70,12 @@ def revised(
                 missing=bool(draft.get("missing", missing)),
             )
         )
-    _refuse_twins(options)
-    return options + _retired(list(unclaimed.values()), options)
+    offered = len(options)
+    options += _retired(list(unclaimed.values()), options)
+    if is_scale and not codes.are_set_by_hand(existing):
+        options = codes.coded_by_label(options, typed)
+    _refuse_twins(options[:offered])
+    return codes.following_labels(options) if is_scale else options
 
 
 def _claim(unclaimed: dict[int, Option], option_id: int | None) -> Option | None:

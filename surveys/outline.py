@@ -1,10 +1,10 @@
 """A survey as its author arranges it: sections, questions and grids, in order."""
 
 from dataclasses import dataclass, field
+from itertools import groupby
 from operator import attrgetter
 
 from django.contrib.auth.models import User
-from django.utils.translation import gettext as _
 
 from surveys import questions
 from surveys.models import Question, ScoreChange, Section, Survey
@@ -14,8 +14,12 @@ Row = Question | Section
 
 @dataclass
 class Item:
-    """A section, one question, or the questions that are the rows of a grid."""
+    """A section, one question, or the questions that are the rows of a grid.
 
+    `span` also has a grid's deleted rows, which move and change with it so that they can return.
+    """
+
+    span: list[Row]
     section: Section | None = None
     questions: list[Question] = field(default_factory=list)
 
@@ -58,25 +62,26 @@ class Outline:
         # Removed questions too: they keep their places.
         self.rows: list[Row] = sorted([*survey.sections.all(), *stored], key=attrgetter("position"))
         self.questions = [question for question in stored if not question.removed]
-        self.deleted = [q for q in stored if q.removed]
+        self.deleted = [question for question in stored if question.removed]
         self.items: list[Item] = []
-        for row in self.rows:
-            if isinstance(row, Section):
-                self.items.append(Item(section=row))
-            elif row.removed:
-                continue
-            elif self.items and _continues_grid(self.items[-1], row):
-                self.items[-1].questions.append(row)
-            else:
-                self.items.append(Item(questions=[row]))
+        for _shape, run in groupby(self.rows, _shape_of):
+            self._add(list(run))
 
     def find(self, key: str) -> Item | None:
         """The item that holds the row with this key."""
         return next((item for item in self.items if key in map(key_of, item.rows)), None)
 
-    def before(self, item: Item) -> Item | None:
-        place = self.items.index(item)
-        return self.items[place - 1] if place else None
+    def _add(self, run: list[Row]) -> None:
+        if isinstance(run[0], Section):
+            self.items.append(Item(run, section=run[0]))
+        elif asked := [row for row in run if isinstance(row, Question) and not row.removed]:
+            last = self.items[-1] if self.items else None
+            # Only deleted questions lie between, and respondents see one grid.
+            if last and _shape_of(last.rows[0]) == _shape_of(asked[0]):
+                last.span += run
+                last.questions += asked
+            else:
+                self.items.append(Item(run, questions=asked))
 
 
 def place(survey: Survey, rows: list[Row], after: str) -> None:
@@ -85,17 +90,19 @@ def place(survey: Survey, rows: list[Row], after: str) -> None:
     An empty key stands for the top, and one that is no longer there for the end.
     """
     outline = Outline(survey)
-    moving = {key_of(row): order for order, row in enumerate(rows)}
-    moved = [row for row in outline.rows if key_of(row) in moving]
-    moved.sort(key=lambda row: moving[key_of(row)])
-    staying = [row for row in outline.rows if key_of(row) not in moving]
+    staying = _without(outline.rows, rows)
     at = len(staying) if after else 0
     if anchor := outline.find(after):
-        ends = [row for row in anchor.rows if key_of(row) not in moving]
-        if not ends:
+        if not (ends := _without(anchor.span, rows)):
             return
         at = staying.index(ends[-1]) + 1
-    _renumber([*staying[:at], *moved, *staying[at:]])
+    _insert(outline, rows, at)
+
+
+def gather(survey: Survey, rows: list[Row]) -> None:
+    """Put `rows` together, in this order, where the earliest of them stands. Part of an edit."""
+    outline = Outline(survey)
+    _insert(outline, rows, min(map(outline.rows.index, rows)))
 
 
 def duplicated(survey: Survey, item: Item, user: User) -> Stored:
@@ -103,26 +110,34 @@ def duplicated(survey: Survey, item: Item, user: User) -> Stored:
     rows: list[Row] = []
     with survey.editing(user) as edit:
         if item.section:
-            rows.append(section := Section(**item.section.field_values()))
-            section.save()
-        for question in item.questions:
-            fields = questions.as_fields(question)
-            if question.grid:  # Under the same heading, the copy would merge with the original.
-                fields["grid"] = _("%(heading)s (copy)") % {"heading": question.grid[:450]}
-            rows.append(questions.add(survey, user, **fields).question)
+            rows.append(Section.objects.create(**item.section.field_values()))
+        grid_number = next_grid_number(survey) if item.kind == "grid" else 0
+        rows += [questions.add_copy(each, grid_number=grid_number) for each in item.questions]
         place(survey, rows, after=item.key)
     return Stored(rows, edit.proposal)
 
 
-def _continues_grid(item: Item, question: Question) -> bool:
-    shapes = [row.grid_shape for row in item.questions[:1]]
-    return bool(question.grid) and shapes == [question.grid_shape]
+def next_grid_number(survey: Survey) -> int:
+    numbers = Question.with_removed.filter(survey=survey).values_list("grid_number", flat=True)
+    return max(numbers, default=0) + 1
 
 
-def _renumber(rows: list[Row]) -> None:
+def _shape_of(row: Row) -> object:
+    """Equal for the rows of one grid, and for no others."""
+    return (isinstance(row, Question) and row.grid_shape) or key_of(row)
+
+
+def _without(rows: list[Row], left_out: list[Row]) -> list[Row]:
+    leaving = set(left_out)
+    return [row for row in rows if row not in leaving]
+
+
+def _insert(outline: Outline, rows: list[Row], at: int) -> None:
     """Removed questions are numbered too, so that each comes back where it stood."""
-    changed = [row for position, row in enumerate(rows, 1) if row.position != position]
-    for position, row in enumerate(rows, 1):
+    staying, stored = _without(outline.rows, rows), {row: row for row in outline.rows}
+    ordered = [*staying[:at], *(stored[row] for row in rows), *staying[at:]]
+    changed = [row for position, row in enumerate(ordered, 1) if row.position != position]
+    for position, row in enumerate(ordered, 1):
         row.position = position
     moved = [row for row in changed if isinstance(row, Question)]
     Question.with_removed.bulk_update(moved, ["position"])

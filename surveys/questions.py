@@ -14,18 +14,24 @@ from django.core.exceptions import ValidationError
 from django.db.models import Max
 from django.utils.translation import gettext as _
 
-from surveys import conditions, keys, options
-from surveys.answers import field_names
+from surveys import codes, conditions, keys, options
 from surveys.design import assign
 from surveys.missing import with_usual_missing
-from surveys.models import Question, Response, ScoreChange, Survey, Treatment
+from surveys.models import Option, Question, ScoreChange, Survey, Treatment
 from surveys.models.guards import EditConflictError
-from surveys.table.loading import load_table
+from surveys.rules import has_answers
 from surveys.types import question_types
 from surveys.wording import clean_text
 
 SCORING_FIELDS = ("key", "points", "penalty", "treatment")
-TEXT_LIMITS = {"name": 255, "text": 20_000, "explanation": 20_000, "grid": 500}
+UNGRADED: dict[str, Any] = {"key": None, "treatment": Treatment.KEYED}
+TEXT_LIMITS = {
+    "name": 255,
+    "text": 20_000,
+    "explanation": 20_000,
+    "marking_notes": 20_000,
+    "grid": 500,
+}
 
 
 @dataclass(frozen=True)
@@ -92,20 +98,21 @@ def confirm_order(question: Question, user: User | None) -> None:
     """
     labels = [option.label for option in question.options]
     with question.survey.editing(user):
-        for guessed in question.survey.questions.filter(order_is_guessed=True):
-            codes = {option.label: option.code for option in guessed.options}
-            if codes.keys() == set(labels):
+        every = question.survey.questions(manager="with_removed")
+        for guessed in every.filter(order_is_guessed=True, superseded=False):
+            code_of = {option.label: option.code for option in guessed.options}
+            if code_of.keys() == set(labels):
                 counted = all(o.code == o.id and not o.label.isdecimal() for o in guessed.options)
-                ordered = sorted(codes.values()) if counted else [codes[label] for label in labels]
+                ordered = sorted(code_of.values()) if counted else list(map(code_of.get, labels))
                 drafts = [{"label": a, "code": b} for a, b in zip(labels, ordered, strict=True)]
                 edit(guessed, user, options=drafts, order_is_guessed=False)
 
 
-def as_fields(question: Question) -> dict[str, Any]:
-    """What `add` needs to make a copy, in the same survey, under a name of its own."""
-    own = {"id", "survey", "position", "name", "version", "superseded", "former_id", "removed"}
-    copied = (field.name for field in Question._meta.fields if field.name not in own)
-    return {name: getattr(question, name) for name in copied}
+def add_copy(question: Question, **fields: Any) -> Question:
+    """The same question under a name of its own, at the end of its survey. Part of an edit."""
+    survey = question.survey
+    own = {"name": _next_name(survey), "position": next_position(survey), "former_id": None}
+    return Question.objects.create(**question.field_values() | own | fields)
 
 
 def next_position(survey: Survey) -> int:
@@ -121,21 +128,19 @@ def _next_name(survey: Survey) -> str:
 
 
 def _save(question: Question, fields: dict[str, Any]) -> None:
-    scoring = {name: fields.pop(name) for name in SCORING_FIELDS if name in fields}
+    given = {name: fields.pop(name) for name in SCORING_FIELDS if name in fields}
+    scoring = {"key": question.key} | given
     drafts = fields.pop("options", None)
     if fields.get("show_if") not in (None, question.show_if):
         fields["show_if"] = conditions.cleaned(question, fields["show_if"])
+        if not question.survey.is_graded:  # Its author is then shown no key to remove.
+            scoring = UNGRADED | given
     was_scale = bool(question.pk) and question.kind.is_ungraded_scale(question.key)
     for name, value in fields.items():
         setattr(question, name, value)
-    scoring.setdefault("key", question.key)
     _check(question, drafts, scoring["key"])
     if question.pk and not was_scale and question.kind.is_ungraded_scale(scoring["key"]):
         question.all_options = with_usual_missing(question.all_options)
-    is_credited = scoring.get("treatment", question.treatment) == Treatment.CREDITED
-    if question.show_if and (scoring["key"] is not None or is_credited):
-        message = _("Everybody must see a graded question, so it cannot have a condition.")
-        raise ValidationError({"show_if": message})
     scoring["key"] = _without_retired_options(question, scoring["key"])
     assign(question, keys.cleaned(question, scoring)).save()
 
@@ -146,10 +151,8 @@ def _check(question: Question, drafts: list[options.Draft] | None, key: Any) -> 
         raise ValidationError({"type": _("The types are: %(known)s.") % {"known": known}})
     field = "options"
     try:
-        if drafts is not None and question.kind.has_options:
-            question.all_options = options.revised(
-                question.all_options, drafts, is_ungraded_scale=question.kind.is_ungraded_scale(key)
-            )
+        if question.kind.has_options:
+            question.all_options = _options(question, drafts, key)
         field = "settings"
         question.settings = question.kind.clean_settings(question.settings)
         field = "topics"
@@ -158,11 +161,20 @@ def _check(question: Question, drafts: list[options.Draft] | None, key: Any) -> 
         for field, limit in TEXT_LIMITS.items():
             setattr(question, field, clean_text(getattr(question, field), limit))
         field = "name"
-        if question.survey.questions.filter(name=question.name).exclude(pk=question.pk).exists():
+        namesakes = question.survey.questions.filter(name=question.name).exclude(pk=question.pk)
+        if not question.removed and namesakes.exists():
             raise ValidationError(_("Another question has this short name."))
     except ValidationError as error:
         raise ValidationError({field: error.messages}) from None
     question.clean_fields(exclude=["survey"])
+
+
+def _options(question: Question, drafts: list[options.Draft] | None, key: Any) -> list[Option]:
+    kind, stored = question.kind, question.all_options
+    if drafts is None:  # It may just have become a scale.
+        return codes.following_labels(stored) if kind.is_numeric else stored
+    is_ungraded = kind.is_ungraded_scale(key)
+    return options.revised(stored, drafts, is_scale=kind.is_numeric, is_ungraded_scale=is_ungraded)
 
 
 def _without_retired_options(question: Question, key: Any) -> Any:
@@ -173,7 +185,7 @@ def _without_retired_options(question: Question, key: Any) -> Any:
     right = [option for option in key["options"] if option not in retired]
     if right == key["options"]:
         return key
-    if _has_answers(question):
+    if has_answers(question):
         message = _("People have answered, so change the key before you remove a right option.")
         raise ValidationError({"options": message})
     return key | {"options": right} if right else None
@@ -181,25 +193,14 @@ def _without_retired_options(question: Question, key: Any) -> Any:
 
 def _replace(question: Question, fields: dict[str, Any]) -> Question:
     """A type that reads answers differently gets a new id, so that none is ever misread."""
-    if _has_answers(question):
-        message = _("People have answered this question. Add a new one of the other type instead.")
-        raise ValidationError({"type": message})
     question.removed = question.superseded = True
     question.save()
-    carried = ["name", "text", "position", "required", "explanation", "topics", "points"]
+    kind = question_types[fields["type"]]
+    carried = ["name", "text", "position", "required", "explanation", "marking_notes", "topics"]
     kept = {name: getattr(question, name) for name in carried}
-    successor = Question(survey=question.survey, stored_options=question.stored_options)
-    if not question_types[fields["type"]].has_options:
-        successor.stored_options = []
-    successor.show_if = question.show_if
+    kept["points"] = question.points if question.kind.gradable else kind.first_points
+    successor = Question(survey=question.survey, show_if=question.show_if)
+    successor.stored_options = question.stored_options if kind.has_options else []
     _save(successor, kept | fields)
     conditions.hand_over(question, successor)
     return successor
-
-
-def _has_answers(question: Question) -> bool:
-    if question.survey.attempts.filter(entries__has_key=field_names(question)[0]).exists():
-        return True
-    if not Response.objects.filter(survey=question.survey).exists():
-        return False
-    return bool(load_table(question.survey).answered(question).any())

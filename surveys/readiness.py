@@ -1,12 +1,13 @@
 """What is wrong with a survey that is about to open."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from surveys.conditions import source_of
 from surveys.models import Question, Survey, Treatment
 from surveys.taking.attempts import finish_overdue
 
@@ -27,13 +28,11 @@ class Problem:
 
 def problems(survey: Survey, questions: Sequence[Question]) -> list[Problem]:
     found = list(_of_survey(survey, questions))
-    earlier: dict[int, Question] = {}
     for question in questions:
         found += _of_question(question)
-        found += _of_condition(question, earlier)
+        found += _of_condition(question, questions)
         if survey.is_graded:
             found += (Problem(text, question, alters_figures=True) for text in _of_key(question))
-        earlier[question.pk] = question
     return found
 
 
@@ -91,24 +90,28 @@ def _of_question(question: Question) -> Iterator[Problem]:
         yield Problem(message, question, alters_figures=True)
 
 
-def _of_condition(question: Question, earlier: Mapping[int, Question]) -> Iterator[Problem]:
+def _of_condition(question: Question, questions: Sequence[Question]) -> Iterator[Problem]:
     if not question.show_if:
         return
-    source = earlier.get(question.show_if["question"])
-    if source is None:
-        yield Problem(_("Its condition rests on a question that is gone or comes later."), question)
+    if question.is_scored and question.survey.is_graded:
+        yield Problem(_("It is graded, so everybody sees it in spite of its condition."), question)
+    elif not (source := source_of(question, questions)):
+        message = _(
+            "Everybody sees it: its condition rests on a question that is gone or comes later."
+        )
+        yield Problem(message, question)
     elif not any(option.id in question.show_if["options"] for option in source.options):
         yield Problem(_("The answers that would show it are no longer offered."), question)
 
 
 def _of_key(question: Question) -> Iterator[str]:
-    if question.show_if and question.is_scored:
-        yield _("It is graded, but its condition hides it from some people.")
     if question.treatment != Treatment.KEYED or question.show_if or not question.kind.gradable:
         return
     if question.key is None:
         if question.points:
             yield _("It has points but no answer key, so it will not count.")
+    elif flaw := question.kind.key_flaw(question, question.key):
+        yield flaw
     elif question.kind.has_options:
         offered = {option.id for option in question.options}
         if not offered.issuperset(question.right_options):

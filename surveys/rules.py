@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.utils.translation import gettext as _
 
+from surveys.answers import field_names
 from surveys.design import Design
-from surveys.models import Question
+from surveys.models import Question, Response
+from surveys.table.loading import load_table
 
 MOST_QUESTIONS = 2000
 
@@ -17,11 +19,26 @@ Breach = tuple[str, str]
 
 def check(before: Design, after: Design) -> None:
     """Refuses only what the edit itself breaks, so that an imported flaw never locks a survey."""
+    for old in before.asked:
+        if after.questions[old.column].superseded and has_answers(old):
+            message = _(
+                "People have answered this question. Add a new one of the other type instead."
+            )
+            raise ValidationError({"type": message})
     if breaches := list(_breaches(after)):
         known = {(subject, field) for subject, (field, _message) in _breaches(before)}
         for subject, (field, message) in breaches:
             if (subject, field) not in known:
                 raise ValidationError({field: message})
+
+
+def has_answers(question: Question) -> bool:
+    """In unfinished attempts too."""
+    if question.survey.attempts.filter(entries__has_key=field_names(question)[0]).exists():
+        return True
+    if not Response.objects.filter(survey=question.survey).exists():
+        return False
+    return bool(load_table(question.survey).answered(question).any())
 
 
 def _breaches(design: Design) -> Iterator[tuple[object, Breach]]:
@@ -32,16 +49,20 @@ def _breaches(design: Design) -> Iterator[tuple[object, Breach]]:
         if count > 1:
             yield name, ("name", _("Another question has this short name."))
     for question in asked:
-        yield from ((question.pk, breach) for breach in _of_question(question))
+        yield from ((question.pk, breach) for breach in _of_question(question, design))
 
 
-def _of_question(question: Question) -> Iterator[Breach]:
+def _of_question(question: Question, design: Design) -> Iterator[Breach]:
     named = {"name": question.name}
     if question.superseded:
         yield "type", _("%(name)s has been replaced by a question of another type.") % named
     if question.show_if and question.earns_credit:
-        message = _("%(name)s has a condition, and everybody must see a graded question.")
+        message = _("Everybody must see a graded question, and %(name)s has a condition.")
         yield "show_if", message % named
+    source = design.questions.get(str((question.show_if or {}).get("question")))
+    if source and not source.kind.has_options:
+        message = _("%(name)s is shown depending on its options. Remove that condition first.")
+        yield "type", message % named
     right = question.right_options
     for option in question.stored_options:
         if option["retired"] and option["id"] in right:

@@ -71,6 +71,7 @@ class QuestionSerializer(StrictFields, serializers.ModelSerializer[Question]):
             "penalty",
             "treatment",
             "explanation",
+            "marking_notes",
             "topics",
             "version",
         ]

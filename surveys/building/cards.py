@@ -1,11 +1,13 @@
 """What the Questions tab shows of an outline."""
 
+import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 from surveys import readiness
+from surveys.conditions import source_of
 from surveys.models import Question, Survey, Treatment
 from surveys.numbers import plain
 from surveys.outline import Item, Outline
@@ -15,12 +17,18 @@ MOST_OPTIONS_SHOWN = 12
 
 @dataclass(frozen=True)
 class Card:
-    """`source` and `shown_by` are the question and the answers that its condition names."""
+    """`source` and `shown_by` are the question and the answers of a condition that is in force."""
 
     item: Item
     problems: list[str]
     source: Question | None
     shown_by: list[str]
+
+    @property
+    def stamp(self) -> int:
+        """Differs whenever the card does, so that a page can tell which to fetch again."""
+        shown = (self.item.version, self.problems, str(self.source), self.shown_by)
+        return zlib.crc32(repr(shown).encode())
 
     @property
     def template(self) -> str:
@@ -71,19 +79,20 @@ def context_of(outline: Outline, items: list[Item]) -> dict[str, Any]:
     of_question = defaultdict(list)
     for problem in problems:
         of_question[problem.question].append(problem.message)
-    by_id = {question.pk: question for question in outline.questions}
 
     def card(item: Item) -> Card:
         messages = (message for question in item.questions for message in of_question[question])
         condition = (item.questions and item.questions[0].show_if) or {}
-        source = by_id.get(condition.get("question", 0))
+        source = source_of(item.questions[0], outline.questions) if condition else None
         labels = [o.label for o in source.options if o.id in condition["options"]] if source else []
         return Card(item, list(dict.fromkeys(messages)), source, labels)
 
     points = sum((q.points for q in outline.questions if q.is_scored), Decimal(0))
+    every = {item.key: card(item) for item in outline.items}
     return {
         "outline": outline,
-        "cards": [card(item) for item in items],
+        "cards": [every[item.key] for item in items],
+        "stamps": " ".join(f"{key}:{each.stamp}" for key, each in every.items()),
         "total_points": plain(points),
         "problem_count": len(problems),
     }

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import Http404, HttpResponse
@@ -33,10 +34,10 @@ def questions_tab(request: SurveyRequest, survey: Survey) -> HttpResponse:
 @survey_page(Action.EDIT)
 @require_safe
 def card(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    """Empty if the item is gone, or was never saved."""
-    outline = Outline(survey)
-    item = outline.find(request.GET.get("item", ""))
-    return _cards(request, outline, [item] if item else [])
+    """The cards that are named, or `all`. None for an item that is gone, or was never saved."""
+    outline, keys = Outline(survey), set(request.GET.getlist("item"))
+    named = [item for item in outline.items if keys.intersection(map(key_of, item.rows))]
+    return _cards(request, outline, outline.items if "all" in request.GET else named)
 
 
 @survey_page(Action.EDIT)
@@ -83,13 +84,11 @@ def _submit(request: SurveyRequest, survey: Survey) -> HttpResponse:
 def _store(request: SurveyRequest, form: Editor) -> Stored | None:
     if not form.is_valid():
         return None
-    before = form.item and form.outline.before(form.item)
-    after = (before.key if before else "") if form.item else request.POST.get("after")
     try:
         with form.survey.editing(request.user) as edit:
             rows = form.store(request.user)
-            if after is not None:
-                place(form.survey, rows, after)
+            if not form.item and "after" in request.POST:
+                place(form.survey, rows, request.POST["after"])
     except ValidationError as error:
         form.refuse(error)
         return None
@@ -99,11 +98,11 @@ def _store(request: SurveyRequest, form: Editor) -> Stored | None:
 @survey_page(Action.EDIT)
 @require_POST
 def move(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    if not (item := Outline(survey).find(request.POST.get("item", ""))):
-        return _gone()
     with survey.editing(request.user):
-        place(survey, item.rows, request.POST.get("after", ""))
-    return HttpResponse(status=204)
+        if not (item := Outline(survey).find(request.POST.get("item", ""))):
+            return _gone()
+        place(survey, item.span, request.POST.get("after", ""))
+    return _cards(request, Outline(survey), [])
 
 
 @survey_page(Action.EDIT)
@@ -114,15 +113,15 @@ def duplicate(request: SurveyRequest, survey: Survey) -> HttpResponse:
     try:
         return _show(request, duplicated(survey, item, request.user))
     except ValidationError as error:
-        return HttpResponse(error.messages[0], status=400, content_type="text/plain")
+        return _refused(error)
 
 
 @survey_page(Action.EDIT)
 @require_POST
 def delete(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    if not (item := Outline(survey).find(request.POST.get("item", ""))):
-        return _gone()
     with survey.editing(request.user) as edit:
+        if not (item := Outline(survey).find(request.POST.get("item", ""))):
+            return _gone()
         if item.section:
             item.section.delete()
         questions.set_removed(survey, item.questions, request.user, removed=True)
@@ -139,8 +138,15 @@ def restore(request: SurveyRequest, survey: Survey) -> HttpResponse:
         rows := [question for question in Outline(survey).deleted if question.column in wanted]
     ):
         return _gone()
-    proposal = questions.set_removed(survey, rows, request.user, removed=False)
-    if proposal or getattr(request, "htmx", False):
+    is_in_page = getattr(request, "htmx", False)
+    try:
+        proposal = questions.set_removed(survey, rows, request.user, removed=False)
+    except ValidationError as error:
+        if is_in_page:
+            return _refused(error)
+        messages.error(request, error.messages[0])
+        return redirect(_address(survey))
+    if proposal or is_in_page:
         return _show(request, Stored([*rows], proposal))
     return redirect(_address(survey, rows[0]))
 
@@ -170,6 +176,10 @@ def _editor_class(kind: str) -> type[Editor]:
     if kind not in EDITORS:
         raise Http404
     return EDITORS[kind]
+
+
+def _refused(error: ValidationError) -> HttpResponse:
+    return HttpResponse(error.messages[0], status=400, content_type="text/plain")
 
 
 def _gone() -> HttpResponse:

@@ -60,10 +60,14 @@ class Question(DesignRow):
     stored_options = models.JSONField(default=list, blank=True)
     order_is_guessed = models.BooleanField(default=False)
     settings = models.JSONField(default=dict, blank=True)
-    # Neighbours with the same heading here, and the same options, are the rows of one Likert grid.
+    # The heading of its Likert grid, whose rows are the neighbours with the same `grid_shape`.
     grid = models.CharField(max_length=500, blank=True)
+    # Tells apart two grids that are otherwise alike.
+    grid_number = models.PositiveIntegerField(default=0)
     show_if = models.JSONField(null=True, blank=True)
     explanation = models.TextField(blank=True, max_length=20_000)
+    # For markers alone. No respondent or shared page ever shows it.
+    marking_notes = models.TextField(blank=True, max_length=20_000)
     topics = models.JSONField(default=list, blank=True)
     version = models.PositiveIntegerField(default=1, editable=False)
     # Removed with nothing to restore: replaced by one of another type, or waiting to be added.
@@ -138,9 +142,11 @@ class Question(DesignRow):
         return list((self.key or {}).get("options", []))
 
     @property
-    def grid_shape(self) -> tuple[str, ...]:
-        """What the rows of one grid share: its heading and their labels. Empty outside a grid."""
-        return (self.grid, *(option.label for option in self.options)) if self.grid else ()
+    def grid_shape(self) -> tuple[object, ...]:
+        """What the rows of one grid share. Empty outside a grid."""
+        if not self.grid:
+            return ()
+        return (self.grid, self.grid_number, self.show_if, *(each.label for each in self.options))
 
     @property
     def earns_credit(self) -> bool:

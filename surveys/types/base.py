@@ -113,6 +113,10 @@ class QuestionType(ABC):
     def clean_key(self, question: Question, key: Mapping[str, Any]) -> Key:
         raise ValidationError(_("A question of this type cannot be graded."))
 
+    def key_flaw(self, question: Question, key: Key) -> str:
+        """Why the question's settings keep people from giving a right answer, if they do."""
+        return ""
+
     def parse_key(self, question: Question, text: str) -> Key:
         """A key as a question sheet writes it."""
         return self.clean_key(question, {})

@@ -89,6 +89,16 @@ class Number(QuestionType):
             raise ValidationError(_("The tolerance cannot be negative."))
         return {"values": sorted(set(map(clean_number, values))), "tolerance": tolerance}
 
+    def key_flaw(self, question: Question, key: Key) -> str:
+        low = question.settings.get("minimum", -np.inf)
+        high = question.settings.get("maximum", np.inf)
+        for value in key.get("values", []):
+            nearest = np.clip([value], low, high)
+            if not self.credit(nearest, key | {"values": [value]})[0]:
+                message = _("Its right number, %(value)s, is outside the range that it allows.")
+                return message % {"value": plain(value)}
+        return ""
+
     def parse_key(self, question: Question, text: str) -> Key:
         """`10`, `10 ± 2`, `10 +/- 2`, or `-2|2` for either."""
         values, *tolerance = re.split(r"±|\+/?-", text, maxsplit=1)

@@ -93,11 +93,9 @@ def test_two_changes_to_one_key_are_pointed_out(survey, page):
 
 def test_two_hundred_questions_of_five_options_save(survey, page):
     first = add_question(survey, options=list("ABCDE"))
-    copies = [
-        type(first)(survey=survey, name=f"N{n}", **questions.as_fields(first)) for n in range(199)
-    ]
     with survey.editing(None):
-        type(first).objects.bulk_create(copies)
+        for _ in range(199):
+            questions.add_copy(first)
     page.load()
     for question in survey.questions.all():
         page.type(question, options=["4", "5"])

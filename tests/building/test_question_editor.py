@@ -67,9 +67,9 @@ def test_saving_an_untouched_question_changes_nothing(signed_in, survey, type):
     question = add_question(survey, type, right, text="Two\nlines", topics=["Maps, old"])
     answer(survey, cell)
     question.refresh_from_db()
-    before, changes = questions.as_fields(question), ScoreChange.objects.count()
+    before, changes = question.field_values(), ScoreChange.objects.count()
     assert save(signed_in, survey, open_editor(signed_in, survey, question)).status_code == 200
-    assert questions.as_fields(survey.questions.get(pk=question.pk)) == before
+    assert survey.questions.get(pk=question.pk).field_values() == before
     assert ScoreChange.objects.count() == changes
 
 

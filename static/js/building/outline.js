@@ -1,5 +1,6 @@
 // The Questions tab: saving the order, keeping the focus in a useful place, and shortcuts.
 import { on } from "../ui/events.js";
+import { refreshCards } from "./refresh.js";
 import { ARROW_STEPS } from "./sortable.js";
 
 const CARD_SHORTCUTS = { n: "add", d: "duplicate", Delete: "delete" };
@@ -18,12 +19,18 @@ const keyBefore = (item) => savedNeighbour(item, -1)?.dataset.item ?? "";
 
 // Moves are sent one after another, because each is relative to the one before.
 let moves = Promise.resolve();
+let movesLeft = 0;
+
+const refresh = () => movesLeft || refreshCards(() => movesLeft > 0);
+
+on("htmx:afterSettle", "#outline-summary", refresh);
 
 on("reordered", "#outline > .item", (item, { target }) => {
   if (target !== item) return;
   const values = { item: item.dataset.item, after: keyBefore(item) };
   const send = () => htmx.ajax("post", outline.dataset.moveUrl, { values, swap: "none" });
-  moves = moves.then(send, send);
+  movesLeft += 1;
+  moves = moves.then(send).catch(() => {}).then(() => (movesLeft -= 1)).then(refresh);
   const place = [...outline.children].indexOf(item) + 1;
   document.getElementById("outline-news").textContent = `${outline.dataset.moved} ${place}`;
 });

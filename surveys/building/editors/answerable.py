@@ -10,7 +10,7 @@ from surveys.building.editors import option_rows
 from surveys.building.editors.base import Editor, error_slot, ticked
 from surveys.building.inputs import Values, last
 from surveys.building.widgets import Switch
-from surveys.models import Question, Response
+from surveys.models import Option, Question, Response
 
 
 class AnswerableEditor(Editor):
@@ -39,13 +39,18 @@ class AnswerableEditor(Editor):
 
     @cached_property
     def sources(self) -> list[Question]:
-        """The questions that its condition could rest on."""
+        """The questions that its condition could rest on, and always the one that it does."""
         own = self.question
+        stored = str(((own and own.show_if) or {}).get("question"))
         return [
             other
-            for other in self.outline.questions
-            if other.kind.has_options
-            and (not own or other.position < own.position or other.column == self._source_id)
+            for other in self.outline.rows
+            if isinstance(other, Question)
+            and other.kind.has_options
+            and (
+                other.column in (stored, self._source_id)
+                or not (other.removed or (own and other.position >= own.position))
+            )
         ]
 
     @property
@@ -53,7 +58,14 @@ class AnswerableEditor(Editor):
         return next((other for other in self.sources if other.column == self._source_id), None)
 
     @property
-    def source_options(self) -> list[str]:
+    def source_options(self) -> list[tuple[Option, bool]]:
+        """Each with whether it is ticked. One that has been removed is listed while it is."""
+        listed = self.source.all_options if self.source else []
+        ticks = ((option, str(option.id) in self._source_ticks) for option in listed)
+        return [(option, tick) for option, tick in ticks if tick or not option.retired]
+
+    @property
+    def _source_ticks(self) -> list[str]:
         """Named after their question, so that choosing another starts with none ticked."""
         return self.values.get(f"show_if-{self._source_id}", [])
 
@@ -69,7 +81,7 @@ class AnswerableEditor(Editor):
         return {**values, **option_rows.stored_values(question.options)}
 
     def shared_fields(self) -> dict[str, Any]:
-        condition = {"question": self._source_id, "options": self.source_options}
+        condition = {"question": self._source_id, "options": self._source_ticks}
         return {
             "required": self.cleaned_data["required"],
             "show_if": condition if self._source_id else None,

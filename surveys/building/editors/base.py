@@ -31,7 +31,7 @@ class Editor(forms.Form):
         if values is None:
             values = self.stored_values(item) if item else self.first_values(preset)
             values = {**values, "version": [item.version if item else ""]}
-        self.values = dict(values)
+        self.values = dict(self.completed(values))
         # Several editors can be open at once, so each has ids of its own.
         token = last(values, "token")
         self.token = token if token.isalnum() else f"e{secrets.token_hex(4)}"
@@ -45,6 +45,10 @@ class Editor(forms.Form):
     @property
     def version(self) -> str:
         return last(self.values, "version")
+
+    def completed(self, values: Values) -> Values:
+        """Adds what the form did not have when it was last drawn."""
+        return values
 
     def first_values(self, preset: str) -> Values:
         raise NotImplementedError

@@ -12,7 +12,7 @@ from surveys.building.editors.answerable import AnswerableEditor
 from surveys.building.editors.base import error_slot
 from surveys.building.inputs import Values
 from surveys.models import Question
-from surveys.outline import Item, Row
+from surveys.outline import Item, Row, gather, next_grid_number
 
 MOST_STATEMENTS = 100
 ROW_TYPE = "rating"
@@ -71,28 +71,36 @@ class GridEditor(AnswerableEditor):
         if not 1 <= len(wanted) <= MOST_STATEMENTS or not all(each.text for each in wanted):
             raise ValidationError({"statement": _("Give 1 to 100 statements, none of them blank.")})
         scale = self.question.all_options if self.question else []
-        drafts = list(option_rows.drafts(self.option_rows, scale, is_scale=True).values())
+        drafts = list(option_rows.drafts(self.option_rows, scale).values())
         labels = {option.id: option.label for option in scale}
         tokens = {each.token for each in wanted}
         left_out = [row for token, row in stored.items() if token not in tokens]
         questions.set_removed(self.survey, left_out, user, removed=True)
+        number = self.question.grid_number if self.question else next_grid_number(self.survey)
+        shared = self.shared_fields() | {"grid": self.cleaned_data["grid"], "grid_number": number}
 
-        rows: list[questions.Saved] = []
-        for each in wanted:
-            row = stored.pop(each.token, None)
-            fields = self.shared_fields()
-            fields.update(grid=self.cleaned_data["grid"], text=each.text)
-            fields |= {"name": each.name} if each.name else {}
-            fields["options"] = _in_terms_of(row, drafts, labels)
+        def save(row: Question | None, **own: Any) -> Question:
+            fields = shared | own | {"options": _in_terms_of(row, drafts, labels)}
             if row:
-                rows.append(questions.edit(row, user, **fields))
+                saved = questions.edit(row, user, **fields)
             else:
-                rows.append(questions.add(self.survey, user, type=ROW_TYPE, points=0, **fields))
+                saved = questions.add(self.survey, user, type=ROW_TYPE, points=0, **fields)
             # Later rows take the first one's codes, so that their values can be compared.
-            for draft, option in zip(drafts, rows[0].question.options, strict=True):
+            for draft, option in zip(drafts, saved.question.options, strict=True):
                 draft.update(code=option.code, missing=option.missing)
-        self.confirm_order(rows[0].question, user)
-        return [saved.question for saved in rows]
+            return saved.question
+
+        rows: list[Row] = []
+        for each in wanted:
+            name = {"name": each.name} if each.name else {}
+            rows.append(last := save(stored.pop(each.token, None), text=each.text, **name))
+        span = self.item.span if self.item else []
+        for place, row in enumerate(span):
+            if isinstance(row, Question) and row.removed:
+                rows.insert(rows.index(span[place - 1]) + 1 if place else 0, save(row))
+        gather(self.survey, rows)
+        self.confirm_order(last, user)
+        return rows
 
 
 def _in_terms_of(

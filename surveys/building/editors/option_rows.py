@@ -9,7 +9,6 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from surveys.building.inputs import Values
-from surveys.missing import sounds_missing
 from surveys.models import Option
 
 WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}")
@@ -65,25 +64,18 @@ def rows_in(values: Values) -> list[OptionRow]:
     ]
 
 
-def drafts(
-    rows: Iterable[OptionRow], existing: Sequence[Option], *, is_scale: bool
-) -> dict[str, dict[str, Any]]:
+def drafts(rows: Iterable[OptionRow], existing: Sequence[Option]) -> dict[str, dict[str, Any]]:
     """What `surveys.options.revised` takes, by token. New rows that were left blank are ignored."""
     ids = {str(option.id): option.id for option in existing}
     stored = {str(option.id): option for option in existing}
     filled = [row for row in rows if row.label.strip() or row.token in ids]
     if not filled:
         raise ValidationError({"options": _("Give at least one option.")})
-    # On a scale from 0 to 10, the point labelled 0 must count as 0.
-    points = {
-        r.token: r.label.strip() for r in filled if not (r.missing or sounds_missing(r.label))
-    }
-    numbered = points if is_scale and all(map(WHOLE_NUMBER.fullmatch, points.values())) else {}
     return {
         row.token: {
             "id": ids.get(row.token),
             "label": row.label,
-            "code": _code(row.code or numbered.get(row.token, "")),
+            "code": _code(row.code),
             "pinned": row.pinned,
             "is_other": row.is_other,
             **_missing(row, stored.get(row.token)),

@@ -12,13 +12,14 @@ from surveys.building.editors import option_rows
 from surveys.building.editors.answerable import AnswerableEditor
 from surveys.building.editors.base import error_slot, ticked
 from surveys.building.widgets import MarkdownInput, Switch
-from surveys.models import Question, Treatment
+from surveys.models import Question
 from surveys.outline import Item, Row
 from surveys.types import question_types
 from surveys.types.base import QuestionType
 
 TRUE_FALSE = "true-false"
 DEFAULT_TYPE = "single"
+TEXTS = ("text", "explanation", "marking_notes")
 
 
 class QuestionEditor(AnswerableEditor):
@@ -45,7 +46,14 @@ class QuestionEditor(AnswerableEditor):
     )
     explanation = forms.CharField(
         label=_("Explanation"),
-        help_text=_("Shown only when you return the answers."),
+        help_text=_("Respondents see it when you return their answers."),
+        max_length=20_000,
+        required=False,
+        widget=MarkdownInput,
+    )
+    marking_notes = forms.CharField(
+        label=_("Notes for markers"),
+        help_text=_("Shown beside each answer while it is marked. Respondents never see them."),
         max_length=20_000,
         required=False,
         widget=MarkdownInput,
@@ -55,6 +63,14 @@ class QuestionEditor(AnswerableEditor):
     points = error_slot()
     penalty = error_slot()
     settings = error_slot()
+
+    def completed(self, values: inputs.Values) -> inputs.Values:
+        """A type that cannot be graded posts no points, and the next one starts with its own."""
+        if "key-points" in values:
+            return values
+        kind = question_types.get(inputs.last(values, "type"))
+        is_graded = kind and kind.first_points and not inputs.last(values, "show_if")
+        return {"graded": ticked(is_graded), "key-points": ["1"], **values}
 
     def first_values(self, preset: str) -> inputs.Values:
         kind = question_types.get(preset) or question_types[DEFAULT_TYPE]
@@ -71,7 +87,9 @@ class QuestionEditor(AnswerableEditor):
         graded = question.key is not None or (question.points and not question.show_if)
         return {
             **self.shared_values(question),
-            **{name: [getattr(question, name)] for name in ("type", "text", "name", "explanation")},
+            **{name: [getattr(question, name)] for name in TEXTS},
+            "type": [question.type],
+            "name": [question.name],
             "drawn-as": [question.type],
             "topics": [", ".join(question.topics)],
             "graded": ticked(graded),
@@ -126,8 +144,7 @@ class QuestionEditor(AnswerableEditor):
             raise ValidationError({"text": _("Write the question.")})
         fields: dict[str, Any] = self.shared_fields() | {
             "type": kind.key,
-            "text": given["text"],
-            "explanation": given["explanation"],
+            **{name: given[name] for name in TEXTS},
             "topics": self._topics(),
             "settings": inputs.read(kind.setting_inputs, "setting", self.values),
         }
@@ -155,9 +172,10 @@ class QuestionEditor(AnswerableEditor):
         """The options to store, and the id that each row's will have, which the key needs."""
         existing = self.question.all_options if self.question else []
         rows = option_rows.rows_in(self.values)
-        drafts = option_rows.drafts(rows, existing, is_scale=draft.kind.is_numeric)
+        drafts = option_rows.drafts(rows, existing)
+        is_scale = draft.kind.is_numeric
         try:
-            draft.all_options = options.revised(existing, list(drafts.values()))
+            draft.all_options = options.revised(existing, list(drafts.values()), is_scale=is_scale)
         except ValidationError as error:
             raise ValidationError({"options": error}) from None
         ids = {token: str(option.id) for token, option in zip(drafts, draft.options, strict=True)}
@@ -169,6 +187,6 @@ class QuestionEditor(AnswerableEditor):
             points = draft.kind.first_points if draft.kind.gradable else 0
             return {} if self.question else {"points": points}
         if not self.cleaned_data["graded"]:
-            return {"key": None, "points": 0, "treatment": Treatment.KEYED}
+            return questions.UNGRADED | {"points": 0}
         right = [ids[token] for token in self.values.get("key-options", []) if token in ids]
         return inputs.read_scoring(draft, "key", {**self.values, "key-options": right})
