@@ -75,6 +75,8 @@ def _of_question(question: Question) -> Iterator[Problem]:
         yield Problem(_("It has no wording, so people see only its short name."), question)
     if question.survey.is_anonymous and question.kind.is_identifier:
         yield Problem(_("It asks who is answering, so an anonymous survey omits it."), question)
+    if question.survey.is_graded and question.is_scored and not question.points:
+        yield Problem(_("It has an answer key, but is worth 0 points."), question)
     if not question.kind.has_options:
         return
     if not question.options:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from analysis.key_changes.preview import preview
-from analysis.key_changes.wording import differences, questions_by_id
+from analysis.key_changes.wording import differences, other_parts, questions_by_id
 from surveys import keys
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import ScoreChange, Survey
@@ -58,7 +58,7 @@ def review(request: SurveyRequest, survey: Survey, change_id: int) -> HttpRespon
     form = ReasonForm(request.POST or None)
     if "discard" in request.POST:
         keys.discard(change)
-        messages.info(request, _("The scoring stays as it was."))
+        messages.info(request, _("The change was discarded."))
         return redirect(back)
     if form.is_valid():
         change.note = form.cleaned_data["note"]
@@ -69,11 +69,12 @@ def review(request: SurveyRequest, survey: Survey, change_id: int) -> HttpRespon
         else:
             messages.success(request, _("Applied. Every score is up to date."))
             return redirect(back)
-    obstacle = keys.obstacle(change)
+    obstacle, questions = keys.obstacle(change), questions_by_id(survey)
     context = {
         "tab": "key-history",
         "change": change,
-        "differences": differences(change, questions_by_id(survey)),
+        "differences": differences(change, questions),
+        "other_parts": other_parts(change, questions),
         "obstacle": obstacle,
         "preview": None if obstacle else preview(change),
         "form": form,

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from surveys.design import Fields, scoring_part, with_fields
+from surveys.design import SCORING_FIELDS, Fields, scoring_part, with_fields
 from surveys.models import Question, ScoreChange, Survey, Treatment
 
 
@@ -37,6 +37,26 @@ def differences(change: ScoreChange, questions: Mapping[int, Question]) -> list[
         for old, new, was, now in subjects
         for name in now
     ]
+
+
+def other_parts(proposal: ScoreChange, questions: Mapping[int, Question]) -> list[str]:
+    """What else waits with the scoring, since an edit is made whole or not at all."""
+    added, edited = [], []
+    for question in questions.values():
+        if proposal.before["questions"].get(question.column, {}).get("superseded"):
+            added.append(question.name)
+        elif (
+            set(proposal.after["questions"].get(question.column, ()))
+            - SCORING_FIELDS
+            - {"position"}
+        ):
+            edited.append(question.name)
+    parts = [
+        (added, _("Adding %(names)s") % {"names": ", ".join(added)}),
+        (edited, _("Your other changes to %(names)s") % {"names": ", ".join(edited)}),
+        (proposal.after["survey"].keys() - SCORING_FIELDS, _("Your other changes to the settings")),
+    ]
+    return [words for is_there, words in parts if is_there]
 
 
 def _label(name: str) -> str:
