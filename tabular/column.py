@@ -92,7 +92,7 @@ def to_columns(rows: Iterable[Sequence[str]]) -> list[Column]:
     rows = iter(rows)
     chunks: list[list[Any]] = []
     height = 0
-    while batch := list(islice(rows, BATCH_CELLS // len(chunks) if chunks else 50)):
+    while batch := list(islice(rows, max(BATCH_CELLS // len(chunks), 100) if chunks else 50)):
         width = max(len(chunks), *map(len, batch), 1)
         limits.check_shape(height + len(batch), width)
         while len(chunks) < width:

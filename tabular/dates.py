@@ -10,6 +10,8 @@ from dateutil import parser
 from django.utils.translation import gettext as _
 
 from tabular.errors import AmbiguousError, CellError
+from tabular.languages import month_number
+from tabular.zones import HOURS
 
 TIME = re.compile(
     r"(?:[T,\s]|\bat\b)+(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
@@ -18,12 +20,13 @@ TIME = re.compile(
     re.I,
 )
 YEAR_LAST = re.compile(r"(\d\d?)([./-])\s?(\d\d?)\2\s?(\d{4}|\d\d)\b")
-# dateutil fills in whatever is missing, so it only sees text with a day, a month and a year.
-WHOLE_DAY = re.compile(r"\d+\D+\d+\D+\d+|\d+\W*[^\W\d]{3,}\W*\d+|[^\W\d]{3,}\W*\d+\D+\d+")
+WHOLE_DAY = re.compile(r"\d\D+\d")
+EAST_ASIAN_DAY = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?)")
+DEFAULTS = [dt.datetime.fromisoformat(day) for day in ("2000-01-01", "2004-03-03")]
 SERIAL = re.compile(r"[2-6]\d{4}([.,]\d+)?")
 SERIAL_ORIGIN = dt.datetime.fromisoformat("1899-12-30")
-ZONE_HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EST": -5, "EDT": -4}
-ZONE_HOURS |= {"CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+UNIVERSAL = ("Z", "UTC", "GMT")
+DURATION = re.compile(r"-?\d+:[0-5]\d(:[0-5]\d([.,]\d+)?)?(\s?[ap]\.?m\.?)?", re.I)
 
 
 def date_order(cells: Iterable[str]) -> str:
@@ -38,7 +41,7 @@ def date_order(cells: Iterable[str]) -> str:
 
 
 def parse_moment(cell: str, order: str = "") -> dt.datetime:
-    """A date with its time, if any. It is naive unless the cell names its offset."""
+    """A date with its time, if any. It is naive unless the cell gives its offset from UTC."""
     try:
         moment = _parse(cell[:80], order)
         if 1900 <= moment.year <= 2200:
@@ -56,6 +59,18 @@ def is_moment(cell: str) -> bool:
     except CellError:
         return False
     return True
+
+
+def is_time(cell: str) -> bool:
+    """A time of day or a duration, with no date."""
+    return bool(DURATION.fullmatch(cell))
+
+
+def zone_name(cell: str) -> str:
+    """The abbreviation after a time. Words such as "Uhr" are not in capitals."""
+    time = TIME.search(cell[:80])
+    name = time["zone"] or "" if time else ""
+    return name.upper() if name.isupper() or name.upper() in HOURS else ""
 
 
 def _parse(cell: str, order: str) -> dt.datetime:
@@ -86,12 +101,28 @@ def _day(text: str, order: str) -> dt.date:
         return dt.date(parser.parserinfo().convertyear(int(match[4])), month, day)
     if not WHOLE_DAY.search(text):
         raise ValueError(text)
-    return parser.parse(text, ignoretz=True).date()
+    try:
+        # dateutil takes whatever is missing from its default, so a whole date ignores both.
+        one, other = (parser.parse(text, default=day, ignoretz=True).date() for day in DEFAULTS)
+    except parser.ParserError:
+        return _translated_day(text)
+    if one != other:
+        raise ValueError(text)
+    return one
+
+
+def _translated_day(text: str) -> dt.date:
+    """Such as "14 de marzo de 2025" or "2025年3月14日"."""
+    if match := EAST_ASIAN_DAY.match(text):
+        return dt.date(*map(int, match.groups()))
+    day, year = sorted(re.findall(r"\d+", text), key=len)
+    after_day = re.split(r"\d+", text, maxsplit=1)[1]  # A weekday may look like a month.
+    (month,) = {number for word in after_day.split() if (number := month_number(word))}
+    return dt.date(int(year), month, int(day))
 
 
 def _zone(time: re.Match[str]) -> dt.timezone | None:
     if time["sign"]:
         offset = dt.timedelta(hours=int(time["hours"]), minutes=int(time["minutes"] or 0))
         return dt.timezone(-offset if time["sign"] == "-" else offset)
-    hours = ZONE_HOURS.get((time["zone"] or "").upper())
-    return None if hours is None else dt.timezone(dt.timedelta(hours=hours))
+    return dt.UTC if (time["zone"] or "").upper() in UNIVERSAL else None

@@ -13,6 +13,7 @@ class Variable:
     label: str
     codes: dict[str, str] = field(default_factory=dict)  # Each value label's code, in order.
     is_ordinal: bool = False
+    missing: list[str] = field(default_factory=list)  # The cells that it declares to be missing.
 
 
 @dataclass
@@ -52,4 +53,9 @@ def as_text(cell: object) -> str:
             return str(int(cell)) if cell.is_integer() and abs(cell) < 1e18 else f"{cell:.15g}"
         case dt.date() | dt.time():
             return cell.isoformat()
+        case dt.timedelta():
+            minutes, seconds = divmod(abs(cell).total_seconds(), 60)
+            sign = "-" * (cell < dt.timedelta())
+            clock = f"{sign}{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
+            return clock.rstrip("0").removesuffix(".")
     return str(getattr(cell, "value", cell))  # An error cell's value is its text, such as #N/A.

@@ -9,10 +9,12 @@ FILE_BYTES = 1024 * MEGABYTE
 UNPACKED_BYTES = 2048 * MEGABYTE
 QUESTION_FILE_BYTES = 10 * MEGABYTE
 ROWS = 2_000_000
-COLUMNS = 5_000
+# An export has a column for each option of a multiple choice, and three for a graded question.
+COLUMNS = 50_000
 CELLS = 250_000_000
-QUESTIONS = 1_000
-OPTIONS = 200
+# As many as a survey can have.
+QUESTIONS = 2_000
+OPTIONS = 1_000
 
 
 def check_bytes(size: int, limit: int) -> None:

@@ -44,11 +44,13 @@ def read_workbook(data: bytes, wanted: str = "") -> Grid:
         ]
         check_sheet(wanted, names)
         candidates = [name for name in names if name == (wanted or "Responses")] or names
-        sheet = max(
-            (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in candidates),
-            key=lambda sheet: sheet.height * sheet.width,
-            default=None,
-        )
+        sheet = None
+        for name in candidates:
+            each = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            if each.end is None and not wanted:  # Nobody need be told of an empty sheet.
+                names = [other for other in names if other != name]
+            elif sheet is None or each.height * each.width > sheet.height * sheet.width:
+                sheet = each
         described = _codebook(workbook) if codebook.SHEET in names else {}
     except CalamineError:
         raise UnreadableError(
