@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from grading.models import Mark
 from imports.draft import CHOICES, Kind
 from imports.layout import Entry, Problem
 from imports.planning import Plan
@@ -22,9 +23,10 @@ from imports.questions.building import question_from
 from surveys import options
 from surveys.models import Question
 from surveys.table.storage import Floats
-from tabular.dates import date_order, parse_moment
+from tabular.dates import date_order, parse_moment, zone_name
 from tabular.errors import AmbiguousError, CellError, at_cell, shorten
 from tabular.numbers import decimal_mark, read_number
+from tabular.zones import SHARED, in_zone
 
 NUMBERS = (Kind.NUMBER, Kind.SCORE)
 MOST_FAILURES = 1000
@@ -35,17 +37,18 @@ class Converted:
     plan: Plan
     questions: list[Question] = field(default_factory=list)
     answers: list[Any] = field(default_factory=list)  # An Arrow array for each question.
-    marks: dict[int, Floats] = field(default_factory=dict)  # Credits, by the question's place.
+    # Credits, by the question's place and the round of marking.
+    marks: dict[tuple[int, int], Floats] = field(default_factory=dict)
     submitted_at: Any = None
     problems: list[Problem] = field(default_factory=list)
 
 
 def convert(plan: Plan) -> Converted:
-    converted = Converted(plan, problems=[Problem(message) for message in plan.problems])
+    converted = Converted(plan, problems=list(plan.problems))
     if unbounded := [entry.draft.name for entry in plan.entries if _lacks_maximum(entry)]:
         message = _("Give the most points that could be earned on %(names)s.")
         names = shorten(", ".join(unbounded))
-        converted.problems.append(Problem(message % {"names": names}, unbounded[0]))
+        converted.problems.append(Problem(message % {"names": names}, unbounded[0], "out_of"))
     for entry in plan.entries:
         try:
             if entry.draft.kind is Kind.SUBMITTED:
@@ -55,8 +58,10 @@ def convert(plan: Plan) -> Converted:
                 question = _question(entry)
                 read, arrow_type = _reader(entry, question, plan), question.kind.storage.arrow_type
                 converted.answers.append(_parsed(entry, read, arrow_type, converted))
-                if entry.credit is not None and question.is_scored:
-                    converted.marks[len(converted.questions)] = entry.credit
+                rounds = {Mark.Round.FIRST: entry.credit, Mark.Round.OVERRIDE: entry.overrides}
+                for round, credits in rounds.items():
+                    if credits is not None and question.is_scored:
+                        converted.marks[len(converted.questions), round] = credits
                 converted.questions.append(question)
         except CellError as error:
             message = _("Column “%(name)s”: %(reason)s")
@@ -71,15 +76,17 @@ def _lacks_maximum(entry: Entry) -> bool:
 
 def _question(entry: Entry) -> Question:
     if entry.question is None:
-        return question_from(entry.draft)
+        blanks = entry.declared_missing if entry.draft.graded else []
+        kept = [label for label in entry.draft.options if label not in blanks]
+        return question_from(replace(entry.draft, options=kept))
     question = copy(entry.question)
     known = {option.label for option in question.all_options}
     if new := [label for label in entry.draft.options if label not in known]:
         try:
-            kept = [{"id": option.id, "label": option.label} for option in question.options]
+            present = [{"id": option.id, "label": option.label} for option in question.options]
             question.all_options = options.revised(
                 question.all_options,
-                [*kept, *new],
+                [*present, *new],
                 is_ungraded_scale=question.kind.is_ungraded_scale(question.key),
             )
         except ValidationError as error:
@@ -96,7 +103,9 @@ def _reader(entry: Entry, question: Question, plan: Plan) -> Callable[[str], obj
         ids = {option.label: option.id for option in retired_first}
         if kind is Kind.MULTIPLE:
             return lambda cell: sorted(ids[label] for label in found.several(cell)) or None
-        return lambda cell: ids[found.one(cell)]
+        # Where answers are graded, a missing code is a blank, and so draws no penalty.
+        blanks = {m for m in entry.declared_missing if question.is_scored or m not in ids}
+        return lambda cell: None if cell in blanks else ids[found.one(cell)]
     if kind in NUMBERS:
         mark = plan.choices.dialect.decimal_mark or decimal_mark(entry.cells.counts)
         if kind is Kind.SCORE:  # Nobody earns a thousand points for one answer.
@@ -111,12 +120,21 @@ def _reader(entry: Entry, question: Question, plan: Plan) -> Callable[[str], obj
 def _moments(entry: Entry, plan: Plan) -> Callable[[str], dt.datetime]:
     order = plan.choices.dialect.date_order or date_order(entry.cells.counts)
     zone = plan.survey.zone if plan.survey else timezone.get_default_timezone()
+    stated = plan.choices.dialect.time_zone or plan.layout.time_zone
     with suppress(ZoneInfoNotFoundError, ValueError, OSError):
-        zone = ZoneInfo(plan.layout.time_zone)
+        zone = ZoneInfo(stated)
+    assumed: set[str] = set()
 
     def read(cell: str) -> dt.datetime:
-        moment = parse_moment(cell, order)
-        return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+        if (moment := parse_moment(cell, order)).tzinfo:
+            return moment
+        moment = in_zone(moment, name := zone_name(cell), zone, bool(stated))
+        if name in SHARED - assumed and moment.tzinfo is not zone:
+            assumed.add(name)
+            message = _("%(name)s is read as %(offset)s, though other countries use it too.")
+            named = message % {"name": name, "offset": moment.tzname()}
+            plan.doubts.append(Problem(named, entry.draft.name, "time_zone"))
+        return moment
 
     return read
 

@@ -14,4 +14,5 @@ class Dialect:
     version: str = ""  # Of a test given in several versions.
     decimal_mark: str = ""  # "point" or "comma"
     date_order: str = ""  # "day-first" or "month-first"
+    time_zone: str = ""  # Of the times that name none.
     blanks: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from imports.draft import Draft, Kind
 from surveys.models import Question
@@ -23,6 +24,9 @@ class Entry:
     header: str
     earned: Column | None = None  # The points that the source gave for each answer.
     credit: Floats | None = None  # From markers, for an answer marked by hand; NaN until then.
+    overrides: Floats | None = None  # The source's credit where the key gives another; else NaN.
+    declared_missing: list[str] = field(default_factory=list)  # Cells that SPSS calls missing.
+    is_one_answer: bool = False  # The source says so, whatever commas the cells hold.
     listed: bool = False  # Described by a question sheet or a survey, so not to be second-guessed.
     question: Question | None = None  # The one that it fills, when adding to a survey.
     notes: list[str] = field(default_factory=list)
@@ -44,6 +48,17 @@ class Entry:
         self.credit[~self.cells.filled & (self.credit == 0)] = np.nan  # A blank needs no mark.
         self.notes.append(_("Some answers are still to be marked. The others keep their marks."))
 
+    def override(self, credits: Floats) -> None:
+        """Keep credits that the key does not give. They are NaN wherever it does."""
+        if count := int(np.isfinite(credits).sum()):
+            self.overrides = credits
+            note = ngettext(
+                "%(count)s mark differs from the key’s, and is kept as an override.",
+                "%(count)s marks differ from the key’s, and are kept as overrides.",
+                count,
+            )
+            self.notes.append(note % {"count": f"{count:,}"})
+
     def is_total(self, layout: "Layout") -> bool:
         return layout.total is not None and self.cells is layout.total.cells
 
@@ -56,6 +71,7 @@ class Total:
     cells: Column
     out_of: float | None = None
     tolerance: float = ROUNDING
+    is_binding: bool = False  # The file shows only part of how it was scored, so ours must agree.
 
 
 @dataclass(frozen=True)

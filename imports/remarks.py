@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from imports.review import Review
+from imports.review import Review, differing_totals
 from tabular.errors import shorten
 
 
@@ -33,14 +33,28 @@ def about_totals(review: Review) -> str:
     total = review.plan.layout.total
     if not total or not review.compared:
         return ""
+    if review.differing:
+        return differing_totals(review)
     facts = {"name": shorten(total.header), "all": f"{review.compared:,}"}
-    if not review.differing:
-        return _("Our totals match the file’s “%(name)s” in all %(all)s rows.") % facts
-    first = review.differences[0]
-    return _(
-        "Our totals differ from the file’s “%(name)s” in %(count)s of %(all)s rows, "
-        "first in row %(row)s: the file has %(theirs)s and we have %(ours)s."
-    ) % (facts | {"count": f"{review.differing:,}"} | vars(first))
+    return _("Our totals match the file’s “%(name)s” in all %(all)s rows.") % facts
+
+
+def other_sheets(review: Review) -> list[str]:
+    """The sheets that are not read, unless the user has picked one or the workbook is ours."""
+    grid = review.plan.grid
+    if review.plan.choices.dialect.sheet or grid.codebook:
+        return []
+    return [name for name in grid.sheets if name != grid.sheet]
+
+
+def about_sheets(review: Review) -> str:
+    if not (others := other_sheets(review)):
+        return ""
+    return ngettext(
+        "Only the sheet “%(sheet)s” is read. Nobody on the other sheet (%(others)s) is imported.",
+        "Only the sheet “%(sheet)s” is read. Nobody on the other sheets (%(others)s) is imported.",
+        len(others),
+    ) % {"sheet": review.plan.grid.sheet, "others": shorten(", ".join(others))}
 
 
 def about_known(review: Review) -> str:

@@ -1,6 +1,5 @@
 """What somebody should know before an import: who answered nothing, and whose totals differ."""
 
-import hashlib
 from copy import copy
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -14,8 +13,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from numpy.typing import ArrayLike, NDArray
 
-from grading.models import Mark
 from grading.scoring import grade
+from imports import digests
 from imports.converting import Converted
 from imports.draft import Kind
 from imports.layout import Problem
@@ -26,7 +25,7 @@ from surveys.table.answer_table import AnswerTable
 from surveys.table.encoding import FACTS, split
 from surveys.table.loading import load_table
 from surveys.table.storage import Floats
-from tabular.column import Mask
+from tabular.column import Column, Mask
 from tabular.errors import shorten
 from tabular.numbers import numbers_in
 
@@ -71,30 +70,30 @@ def review(converted: Converted, file_name: str) -> Review:
     plan = converted.plan
     nobody = np.zeros(plan.size, bool)
     survey = plan.survey or _new_survey(converted, file_name)
-    result = Review(converted, survey, file_name, _digest(plan), nobody, _known(converted))
+    digest = digests.in_any_order(_imported_cells(plan))
+    result = Review(converted, survey, file_name, digest, nobody, _known(converted))
     if survey.is_graded and any(question.is_scored for question in converted.questions):
         totals = _grade(result)
         if plan.layout.total and not converted.problems:
             _compare_totals(result, totals)
-    if plan.survey and not plan.choices.again and (repeat := earlier_import(survey, result.digest)):
-        converted.problems.append(Problem(repeat, setting="again"))
+    if plan.survey and not plan.choices.again and (repeat := earlier_import(result)):
+        converted.problems.insert(0, Problem(repeat, setting="again"))
     elif not result.kept.any():
         converted.problems.append(Problem(_("Everybody in this file is already in the survey.")))
     return result
 
 
-def earlier_import(survey: Survey, digest: str) -> str:
+def earlier_import(review: Review) -> str:
     """A sentence if the survey already has these very responses."""
-    batch = survey.batches.filter(published=True, digest=digest).first()
-    if (
-        batch is None
-        or not survey.responses.filter(number__range=(batch.first, batch.last)).exists()
-    ):
-        return ""
-    return _(
-        "These responses were already imported on %(date)s, from “%(name)s”. "
-        "Importing them again would count everybody twice."
-    ) % {"date": date_format(batch.created_at), "name": batch.file_name}
+    survey = review.survey
+    known_as = [review.digest, digests.in_row_order(_imported_cells(review.plan))]
+    for batch in survey.batches.filter(published=True, digest__in=known_as):
+        if survey.responses.filter(number__range=(batch.first, batch.last)).exists():
+            return _(
+                "These responses were already imported on %(date)s, from “%(name)s”. "
+                "Importing them again would count everybody twice."
+            ) % {"date": date_format(batch.created_at), "name": batch.file_name}
+    return ""
 
 
 def _new_survey(converted: Converted, file_name: str) -> Survey:
@@ -118,14 +117,8 @@ def _new_survey(converted: Converted, file_name: str) -> Survey:
     return survey
 
 
-def _digest(plan: Plan) -> str:
-    """Of the cells, so that the same table is recognised however it was saved."""
-    digests = []
-    for entry in plan.entries:
-        if entry.draft.kind is not Kind.SKIP:
-            text = "\0".join(entry.cells.values).encode()
-            digests.append(hashlib.sha256(text + entry.cells.codes.tobytes()).digest())
-    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
+def _imported_cells(plan: Plan) -> list[Column]:
+    return [entry.cells for entry in plan.entries if entry.draft.kind is not Kind.SKIP]
 
 
 def identities(converted: Converted) -> tuple[AnswerTable, pa.Array, pa.Array] | None:
@@ -137,10 +130,16 @@ def identities(converted: Converted) -> tuple[AnswerTable, pa.Array, pa.Array] |
         return None
     table = load_table(survey)
     earlier, added = (
-        pc.utf8_rtrim(pc.binary_join_element_wise(*columns, "\0", null_handling="replace"), "\0")
+        _folded(pc.binary_join_element_wise(*columns, "\0", null_handling="replace"))
         for columns in ([table[question] for question, _a in names], [a for _q, a in names])
     )
     return table, earlier, added
+
+
+def _folded(names: pa.Array) -> pa.Array:
+    """AMY LEE is Amy  Lee."""
+    spaced = pc.replace_substring_regex(pc.utf8_normalize(names, "NFKC"), r"\s+", " ")
+    return pc.utf8_rtrim(pc.utf8_lower(pc.utf8_upper(spaced)), "\0")
 
 
 def _known(converted: Converted) -> Mask:
@@ -169,9 +168,9 @@ def _grade(result: Review) -> Floats:
     columns["number"] = pa.arange(0, result.plan.size)
     rows = pa.table({name: pa.nulls(result.plan.size) for name in FACTS.names} | columns)
     marks: dict[tuple[int, int], tuple[NDArray[np.int64], Floats]] = {}
-    for place, credits in converted.marks.items():
+    for (place, marking_round), credits in converted.marks.items():
         marked = np.flatnonzero(~np.isnan(credits))
-        marks[questions[place].pk, Mark.Round.FIRST] = marked, credits[marked]
+        marks[questions[place].pk, marking_round] = marked, credits[marked]
     totals, blank = [], []
     anybody_right = np.zeros(sum(question.is_scored for question in questions), bool)
     for start in range(0, len(rows), ROWS_AT_ONCE):
@@ -180,9 +179,9 @@ def _grade(result: Review) -> Floats:
         totals.append(scores.totals)
         blank.append(~scores.answered.any(axis=1))
         anybody_right |= (scores.points > 0).any(axis=0) | scores.unmarked.any(axis=0)
-    result.blank, result.maximum = np.concatenate(blank), float(scores.maximum)
+    result.blank, result.maximum = np.concatenate(blank) & result.kept, float(scores.maximum)
     everyone = np.concatenate(totals)
-    counted = ~result.blank if result.plan.choices.blank_did_not_sit else slice(None)
+    counted = result.kept & ~(result.blank & result.plan.choices.blank_did_not_sit)
     result.mean = float(everyone[counted].mean()) if len(everyone[counted]) else 0
     pairs = zip(scores.questions, anybody_right, strict=True)
     if missed := [q.name for q, right in pairs if not right and q.points and not result.problems]:
@@ -202,7 +201,7 @@ def _grade(result: Review) -> Floats:
 def _compare_totals(result: Review, ours: Floats) -> None:
     layout = result.plan.layout
     assert layout.total
-    theirs = numbers_in(layout.total.cells)
+    theirs = np.where(result.kept, numbers_in(layout.total.cells), np.nan)
     if layout.total.out_of and result.maximum:  # Moodle scales a test to its own maximum.
         ours = ours * layout.total.out_of / result.maximum
     rows = np.flatnonzero(abs(theirs - ours) > layout.total.tolerance)
@@ -211,3 +210,16 @@ def _compare_totals(result: Review, ours: Floats) -> None:
         Difference(int(layout.row_numbers[row]), plain(theirs[row]), plain(round(ours[row], 2)))
         for row in rows[:20]
     ]
+    is_settled = result.plan.choices.rescore or any(entry.listed for entry in layout.entries)
+    if result.differing and layout.total.is_binding and not is_settled:
+        advice = _("The file was scored with other right answers or points than ours.")
+        result.problems.append(Problem(f"{differing_totals(result)} {advice}", setting="rescore"))
+
+
+def differing_totals(review: Review) -> str:
+    assert review.plan.layout.total
+    counts = {"count": f"{review.differing:,}", "all": f"{review.compared:,}"}
+    return _(
+        "Our totals differ from the file’s “%(name)s” in %(count)s of %(all)s rows, "
+        "first in row %(row)s: the file has %(theirs)s and we have %(ours)s."
+    ) % (counts | vars(review.differences[0]) | {"name": shorten(review.plan.layout.total.header)})

@@ -23,7 +23,8 @@ def store(
     review: Review, user: User | None, progress: Progress = no_progress, stage: Stage | None = None
 ) -> Survey:
     if review.problems:
-        raise UnreadableError(review.problems[0].message, review.problems[0].setting)
+        first = review.problems[0]
+        raise UnreadableError(first.message, first.setting, [first.column, first.value])
     stage = stage or Stage()
     survey, converted, is_new = review.survey, review.converted, review.plan.survey is None
     with stage.undone_on_failure():
@@ -66,11 +67,13 @@ def _store_marks(review: Review, batch: Batch) -> None:
         return
     stored = review.survey.responses.filter(number__range=(batch.first, batch.last))
     ids = list(stored.values_list("pk", flat=True))
-    for place, credits in converted.marks.items():
+    for (place, round), credits in converted.marks.items():
         question, kept = converted.questions[place], credits[review.kept].tolist()
         worth = question.points
+        reason = _("As in the imported file") if round == Mark.Round.OVERRIDE else ""
+        alike = {"question": question, "round": round, "out_of": worth, "reason": reason}
         marks = [
-            Mark(response_id=pk, question=question, out_of=worth, points=credit * float(worth))
+            Mark(response_id=pk, points=credit * float(worth), **alike)
             for pk, credit in zip(ids, kept, strict=True)
             if not math.isnan(credit)
         ]
@@ -81,7 +84,7 @@ def _store_marks(review: Review, batch: Batch) -> None:
 def _update_survey(review: Review, user: User | None, count: int) -> None:
     survey = review.survey
     survey.lock()  # So that two uploads of one file take turns.
-    if not review.plan.choices.again and (repeat := earlier_import(survey, review.digest)):
+    if not review.plan.choices.again and (repeat := earlier_import(review)):
         raise UnreadableError(repeat, "again")
     stored = survey.questions.in_bulk()
     read_with = {

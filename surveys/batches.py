@@ -69,7 +69,12 @@ def _completed(batch: Batch, rows: pa.Table, questions: Sequence[Question]) -> p
         columns[fact.name] = column.fill_null(pa.scalar(defaults.get(fact.name), fact.type))
     if batch.survey.is_anonymous:
         local = columns["submitted_at"].cast(pa.timestamp("us", batch.survey.time_zone))
-        days = pc.floor_temporal(local, unit="day")
+        days = pc.assume_timezone(  # Where the clocks change at midnight, a day starts at one.
+            pc.floor_temporal(pc.local_timestamp(local), unit="day"),
+            batch.survey.time_zone,
+            ambiguous="earliest",
+            nonexistent="latest",
+        )
         columns["submitted_at"] = days.cast(FACTS.field("submitted_at").type)
     for answer in answer_schema(questions):
         if answer.name in given:

@@ -2,12 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import pairwise
 
 from imports.cells.options import BETWEEN
 
 LETTERS = re.compile(r"A?B?C?D?E?F?G?H?")
+# What a comma does not cut: brackets, and the thousands of a number.
+UNCUT = r"\([^()]*\)|\[[^\[\]]*\]|(?<![\d,])[1-9]\d?(?:,\d{3})+(?!\d)|\d,000(?!\d)"
+PIECE = re.compile(rf"(?:{UNCUT}|[^,])+")
 
 
 def selections(cells: Collection[str]) -> list[list[str]]:
@@ -15,31 +18,43 @@ def selections(cells: Collection[str]) -> list[list[str]]:
     if all(LETTERS.fullmatch(cell.upper()) for cell in cells):
         return [list(cell.upper()) for cell in cells]
     separator = next((s for s in (BETWEEN, "|", ";") if any(s in cell for cell in cells)), ",")
-    split = [[piece for piece in cell.split(separator) if piece.strip()] for cell in cells]
+    split = [pieces(cell, separator) for cell in cells]
     if separator == ",":
-        split = _rejoin(split)
-    return [[piece.strip() for piece in pieces] for pieces in split]
+        split = rejoin(split, ",", lambda _first, second: len(second) > 1 and not second.isdigit())
+    return [[piece.strip() for piece in each] for each in split]
 
 
-def _rejoin(split: list[list[str]]) -> list[list[str]]:
-    """Pieces of words that never occur apart are one option, such as "Yes, always"."""
+def pieces(cell: str, separator: str) -> list[str]:
+    found = PIECE.findall(cell) if separator == "," and "," in cell else cell.split(separator)
+    return [piece for piece in found if piece.strip()]
+
+
+def rejoin(
+    split: list[list[str]], separator: str, may_join: Callable[[str, str], bool]
+) -> list[list[str]]:
+    """Pieces that never occur apart are one option, such as "Yes, always"."""
     after, before = defaultdict(set), defaultdict(set)
-    for pieces in split:
-        for left, right in pairwise(["", *map(str.strip, pieces), ""]):
+    for each in split:
+        for left, right in pairwise(["", *map(str.strip, each), ""]):
             after[left].add(right)
             before[right].add(left)
     rejoined = []
-    for pieces in split:
-        options = pieces[:1]
-        for left, right in pairwise(pieces):
+    for each in split:
+        options = each[:1]
+        for left, right in pairwise(each):
             first, second = left.strip(), right.strip()
-            bound = len(after[first]) == len(before[second]) == 1
-            if bound and len(second) > 1 and not second.isdigit():
-                options[-1] += f",{right}"
+            if len(after[first]) == len(before[second]) == 1 and may_join(first, second):
+                options[-1] += separator + right
             else:
                 options.append(right)
         rejoined.append(options)
     return rejoined
+
+
+def recombine(split: list[list[str]]) -> bool:
+    """Whether any option is in two different selections."""
+    uses = Counter(option for options in set(map(frozenset, split)) for option in options)
+    return max(uses.values(), default=0) > 1
 
 
 def look_like_selections(cells: Collection[str]) -> bool:
@@ -51,4 +66,6 @@ def look_like_selections(cells: Collection[str]) -> bool:
         return False
     if all(len(option) == 1 for option in uses):
         return len(split) > 1 or len(combined) > 2
+    if any(re.search(r"[;|]\S", cell) for cell in cells):  # No sentence is punctuated so.
+        return recombine(split)
     return 3 * sum(uses[option] > 1 for option in combined) >= 2 * len(combined)

@@ -20,7 +20,7 @@ from surveys.wording import NUL_OR_SURROGATE
 from tabular.errors import CellError, shorten
 from tabular.numbers import number_or_none
 
-SWITCHES = ("blank_did_not_sit", "add_options", "skip_known", "again")
+SWITCHES = ("blank_did_not_sit", "add_options", "skip_known", "again", "rescore")
 ANSWERS = {"decimal_mark": ("point", "comma"), "date_order": ("day-first", "month-first")}
 
 
@@ -115,7 +115,10 @@ def _press(result: Corrected, plan: Plan | None, posted: QueryDict) -> None:
         setattr(choices, setting, value == "yes")
     elif setting == "blanks":
         choices.dialect = replace(choices.dialect, blanks=(*choices.dialect.blanks, value))
-    elif setting == "version" or value in ANSWERS.get(setting, ()):
+    elif setting == "match":
+        column, _tab, question = value.rpartition("\t")
+        choices.targets[column], result.reshaped = question, True
+    elif setting in ("version", "sheet", "time_zone") or value in ANSWERS.get(setting, ()):
         answer: dict[str, Any] = {setting: value}
         choices.dialect = replace(choices.dialect, **answer)
     elif setting == "scored":

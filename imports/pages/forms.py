@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from imports.dialect import Dialect
 from imports.questions.sheet import read_sheet, split_list
+from surveys.models.survey import validate_time_zone
 from tabular import limits
 from tabular.errors import UnreadableError
 from tabular.text import ENCODINGS
@@ -97,6 +98,12 @@ class DialectForm(forms.Form):
             ("day-first", _("Day first: 31/12")),
             ("month-first", _("Month first: 12/31")),
         ],
+    )
+    time_zone = forms.CharField(
+        label=_("Time zone"),
+        help_text=_("For example: Asia/Kolkata"),
+        required=False,
+        validators=[validate_time_zone],
     )
     blanks = forms.CharField(
         label=_("Also means no answer"), help_text=_("For example: NA | -"), required=False

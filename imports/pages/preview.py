@@ -20,11 +20,13 @@ from imports.models import Upload
 from imports.pages.corrections import Corrected, corrected
 from imports.pages.forms import SheetForm
 from imports.pages.reading import how_it_was_read
+from imports.pages.restoring import confirm_restore
 from imports.pages.rows import Row, kind_choices, lettered
 from imports.pages.starting import own_upload, start_job
 from imports.pages.summary import notices
 from imports.planning import score_candidates
 from imports.review import Review
+from imports.saved.restoring import is_saved_survey
 from imports.tasks import IMPORT, READ
 from surveys.numbers import plain
 from tabular.errors import UnreadableError
@@ -44,6 +46,8 @@ def preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
             if upload.survey
             else redirect("import-start")
         )
+    if upload.survey is None and is_saved_survey(upload.path):
+        return confirm_restore(request, upload)
     state = _apply(request, upload) if posted else Corrected(Choices.from_json(upload.choices))
     if not uploads.is_read(upload, state.choices.dialect) and not uploads.is_small(upload):
         return start_job(request, READ, upload, _("Reading %(name)s"))

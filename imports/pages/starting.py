@@ -7,13 +7,11 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 
 from imports import uploads
 from imports.models import Upload
 from imports.pages.forms import UploadForm
-from imports.saved.restoring import is_saved_survey
-from imports.tasks import IMPORT, RESTORE
+from imports.tasks import IMPORT
 from surveys.access import Action, SurveyRequest, reach, survey_page
 from surveys.jobs.dispatch import start
 from surveys.jobs.kinds import JobKind
@@ -38,8 +36,6 @@ def _choose_file(request: HttpRequest, survey: Survey | None) -> HttpResponse:
     if form.is_valid():
         file, sheet = form.cleaned_data["file"], form.cleaned_data["question_sheet"]
         upload = uploads.keep(file, file.name, request.user, survey)
-        if survey is None and is_saved_survey(upload.path):
-            return start_job(request, RESTORE, upload, _("Restoring %(name)s"))
         if sheet:
             uploads.keep_sheet(upload, sheet.read(), sheet.name)
         return redirect(upload)

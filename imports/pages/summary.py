@@ -26,11 +26,21 @@ def notices(review: Review) -> list[Notice]:
     places = {entry.draft.name: place for place, entry in enumerate(review.plan.entries)}
     problems = _one_for_each_fix(review.problems)
     found = [
-        Notice("bad", problem.message, _answers(problem, review), places.get(problem.column))
+        Notice(
+            "bad",
+            problem.message,
+            _answers(problem, review),
+            places.get(problem.column),
+            review.differences if problem.setting == "rescore" else [],
+        )
         for problem in problems[:MOST_PROBLEMS]
     ]
     if (more := len(problems) - MOST_PROBLEMS) > 0:
         found.append(Notice("bad", _("Further problems: %(count)s.") % {"count": more}))
+    if text := remarks.about_sheets(review):
+        label = _("Read “%(name)s” instead")
+        sheets = remarks.other_sheets(review)[:MOST_PROBLEMS]
+        found.append(Notice("warn", text, {f"sheet={n}": label % {"name": n} for n in sheets}))
     if review.problems:
         return found
     if text := remarks.about_blanks(review):
@@ -67,6 +77,7 @@ def _answers(problem: Problem, review: Review) -> dict[str, str]:
     label = _("Treat “%(value)s” as no answer") % {"value": shorten(problem.value)}
     blank = {f"blanks={problem.value}": label} if "|" not in problem.value else {}
     add_options = {"add_options=yes": _("Add new options")} if review.plan.survey else {}
+    zone = review.survey.time_zone
     return {
         "decimal_mark": {"decimal_mark=comma": _("Decimals"), "decimal_mark=point": _("Thousands")},
         "date_order": {
@@ -75,5 +86,17 @@ def _answers(problem: Problem, review: Review) -> dict[str, str]:
         },
         "blanks": blank,
         "options": add_options | blank if problem.value else {},
+        "rescore": {
+            "rescore=yes": _("Score them as the survey does")
+            if review.plan.survey
+            else _("Keep our totals")
+        },
+        "match": {
+            f"match={problem.column}\t{problem.value}": _("They are the same"),
+            f"match={problem.column}\t": _("Leave it out"),
+        },
+        "time_zone": {f"time_zone={zone}": _("Use %(zone)s") % {"zone": zone}}
+        if problem.value
+        else {},
         "again": {"again=yes": _("Import them again")},
     }.get(problem.setting, {})

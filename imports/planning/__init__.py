@@ -36,7 +36,7 @@ class Plan:
     layout: Layout
     choices: Choices
     survey: Survey | None  # The survey to add to; None makes a new one.
-    problems: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
     doubts: list[Problem] = field(default_factory=list)
 
     @property
@@ -74,7 +74,7 @@ def make_plan(
     asked = [entry for entry in layout.entries if entry.draft.kind not in NOT_QUESTIONS]
     limits.check_questions(len(asked))
     if not asked:
-        plan.problems.append(_("No column holds answers. Check which row is the header."))
+        plan.problems.append(Problem(_("No column holds answers. Check which row is the header.")))
     return plan
 
 
@@ -126,6 +126,9 @@ def _infer(plan: Plan) -> None:
     share_options(unlisted)
     layout.entries = [part for entry in layout.entries for part in recover_key(entry)]
     name_distinctly(layout.entries, headed=True)
+    for entry in layout.entries:
+        if entry.draft.kind is Kind.SCORE and not entry.draft.points:
+            entry.draft.points = plan.choices.out_of or entry.draft.points
     times = [entry for entry in layout.entries if entry.draft.kind is Kind.SUBMITTED]
     for entry in times[:-1]:
         entry.draft.kind = Kind.DATE

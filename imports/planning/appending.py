@@ -1,24 +1,35 @@
 """Fitting a file's columns to the questions of a survey that exists."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 
+import numpy as np
 from django.utils.translation import gettext as _
 
 from imports.cells.selections import selections
 from imports.choices import Choices
-from imports.draft import CHOICES, Kind
-from imports.layout import Entry, Layout
+from imports.draft import CHOICES, Draft, Kind
+from imports.layout import Entry, Layout, Problem
 from imports.planning.describing import pair_up
 from imports.planning.keys import points_name
 from imports.planning.kinds import guess_kind
 from imports.planning.options import merge_spellings, options_of
-from imports.questions.building import draft_of
+from imports.questions.building import draft_of, question_from, right_options
+from imports.sources.base import squeezed
 from surveys.models import Question
+from surveys.numbers import plain
+from surveys.wording import folded
 from tabular import limits
 from tabular.errors import CellError, shorten
 
+WHOLE_NAME = re.compile(
+    r"(your|full|student|pupil|candidate|learner|participant|respondent|trainee)?(name)?"
+)
 
-def fit_to_survey(layout: Layout, questions: list[Question], choices: Choices) -> list[str]:
+
+def fit_to_survey(layout: Layout, questions: list[Question], choices: Choices) -> list[Problem]:
     """Give each entry its question, or skip it. Returns the problems."""
     layout.entries = [part for entry in layout.entries for part in _with_points(entry, questions)]
     drafts = {question.name: draft_of(question) for question in questions}
@@ -26,23 +37,31 @@ def fit_to_survey(layout: Layout, questions: list[Question], choices: Choices) -
     open_drafts = [draft for name, draft in drafts.items() if name not in choices.targets.values()]
     targets = {entry.draft.name: name for name, entry in pair_up(free, open_drafts).items()}
     targets |= choices.targets
+    problems = [
+        Problem(_("The survey has no question “%(name)s”.") % {"name": shorten(name)})
+        for name in choices.targets.values()
+        if name and name not in drafts
+    ]
+    problems += _place_names(layout, drafts, targets)
     by_name = {question.name: question for question in questions}
     for entry in layout.entries:
         name = entry.draft.name
         entry.question = by_name.get(targets.get(name, ""))
         if entry.question:
-            codes, entry.draft = entry.draft.codes, draft_of(entry.question)
-            entry.draft.name, entry.draft.codes = name, entry.draft.codes | codes
-            # Options that an earlier import only guessed were never a complete list.
-            if entry.draft.kind in CHOICES and (choices.add_options or entry.draft.order_guessed):
-                _add_options(entry)
-        elif name in targets or (entry.draft.kind or guess_kind(entry, "")) is not Kind.SUBMITTED:
+            problems += _fill(entry, entry.question, choices)
+        elif name in targets or _kind(entry) is not Kind.SUBMITTED:
             if entry.draft.kind is not Kind.SKIP and name not in targets:
                 entry.notes.append(_("The survey has no such question, so it is left out."))
             entry.draft.kind = Kind.SKIP
         else:
             entry.draft.kind = Kind.SUBMITTED
-    return _problems(layout.entries, questions)
+    if layout.total and any(entry.question and entry.is_marked for entry in layout.entries):
+        layout.total = replace(layout.total, is_binding=True)  # Its points stand for its key.
+    return [*map(Problem, _gaps(layout.entries, questions)), *problems]
+
+
+def _kind(entry: Entry) -> Kind:
+    return entry.draft.kind or guess_kind(entry, "")
 
 
 def _with_points(entry: Entry, questions: list[Question]) -> list[Entry]:
@@ -50,6 +69,91 @@ def _with_points(entry: Entry, questions: list[Question]) -> list[Entry]:
     if entry.earned and any(question.name == name for question in questions):
         return [entry, Entry.of(name, entry.earned)]
     return [entry]
+
+
+def _place_names(
+    layout: Layout, drafts: dict[str, Draft], targets: dict[str, str]
+) -> Iterator[Problem]:
+    """Names under another header are not dropped while the survey has an empty place for them."""
+    used = set(targets.values())
+    places = [n for n, draft in drafts.items() if draft.kind is Kind.IDENTIFIER and n not in used]
+    spare = [
+        entry
+        for entry in (layout.entries if places else ())
+        if entry.draft.name not in targets and entry.cells.counts and _may_name_people(entry)
+    ]
+    if len(spare) == len(places) == 1 and _both_are_names(spare[0], places[0]):
+        targets[spare[0].draft.name] = places[0]
+        spare[0].notes.append(_("These names go into “%(name)s”.") % {"name": shorten(places[0])})
+    elif spare:
+        message = _(
+            "“%(column)s” may say who answered, and no column fills the survey’s “%(name)s”. "
+            "Say whether they are the same."
+        )
+        column = spare[0].draft.name
+        named = message % {"column": shorten(column), "name": shorten(places[0])}
+        yield Problem(named, column, "match", places[0])
+
+
+def _may_name_people(entry: Entry) -> bool:
+    is_distinct = max(entry.cells.counts.values()) == 1 and entry.cells.filled.all()
+    kind = _kind(entry)
+    return kind is Kind.IDENTIFIER or (kind is Kind.TEXT and bool(is_distinct))
+
+
+def _both_are_names(entry: Entry, place: str) -> bool:
+    are_words = not any(c.isdigit() or c == "@" for cell in entry.cells.values[:50] for c in cell)
+    return are_words and all(n and WHOLE_NAME.fullmatch(squeezed(n)) for n in (place, entry.header))
+
+
+def _fill(entry: Entry, question: Question, choices: Choices) -> Iterator[Problem]:
+    """Make the entry's draft the question's, and object to whatever it says against that."""
+    theirs, ours = entry.draft, draft_of(question)
+    entry.draft = replace(ours, name=theirs.name, codes=ours.codes | theirs.codes)
+    # Options that an earlier import only guessed were never a complete list.
+    if ours.kind in CHOICES and (choices.add_options or ours.order_guessed):
+        _add_options(entry)
+    if ours.kind is Kind.ESSAY and question.is_scored and entry.credit is None:
+        if marks := entry.cells if theirs.kind is Kind.SCORE else entry.earned:
+            entry.draft.points = theirs.points or float(question.points)
+            entry.mark_by_hand(marks)
+    elif ours.kind is Kind.SCORE and entry.credit is not None:
+        message = _("Some marks for “%(name)s” are still to be given. Finish marking first.")
+        yield Problem(message % {"name": shorten(theirs.name)}, theirs.name)
+        entry.draft.kind = Kind.SKIP
+    if not choices.rescore and (difference := _disagreement(theirs, ours, question)):
+        yield Problem(difference, theirs.name, "rescore")
+
+
+def _disagreement(theirs: Draft, ours: Draft, question: Question) -> str:
+    name = shorten(question.name)
+    if theirs.answer and not (question.key and _accepts(question, ours, theirs.answer)):
+        key = question.kind.describe_key(question, question.key) if question.key else _("none")
+        return _(
+            "The file’s key for “%(name)s” is %(theirs)s, but the survey’s is %(ours)s. "
+            "If this is another version of the test, import it as a survey of its own."
+        ) % {"name": name, "theirs": shorten(", ".join(theirs.answer)), "ours": shorten(key)}
+    out_of = (question.key or {}).get("out_of", question.points)
+    if theirs.points and question.is_scored and abs(theirs.points - float(out_of)) > 0.01:
+        message = _("“%(name)s” is out of %(theirs)s in the file, but %(ours)s in the survey.")
+        return message % {"name": name, "theirs": plain(theirs.points), "ours": plain(out_of)}
+    return ""
+
+
+def _accepts(question: Question, draft: Draft, answer: list[str]) -> bool:
+    """Whether the file's right answers are right in the survey, which may accept others too."""
+    key, draft = question.key or {}, replace(draft, answer=answer)
+    try:
+        if draft.kind in CHOICES:
+            right = {option.label for option in question.all_options if option.id in key["options"]}
+            named = set(right_options(draft))
+            return named == right if draft.kind is Kind.MULTIPLE else named <= right
+        if draft.kind is Kind.NUMBER:
+            values = (question_from(draft).key or {})["values"]
+            return bool(question.kind.credit(np.array(values), key).all())
+    except CellError:
+        return False
+    return set(map(folded, answer)) <= set(map(folded, key.get("accepted", ())))
 
 
 def _add_options(entry: Entry) -> None:
@@ -67,7 +171,7 @@ def _add_options(entry: Entry) -> None:
         entry.notes.append(_("New options: %(labels)s.") % {"labels": shorten(", ".join(new))})
 
 
-def _problems(entries: list[Entry], questions: list[Question]) -> list[str]:
+def _gaps(entries: list[Entry], questions: list[Question]) -> list[str]:
     filled = Counter(entry.question.name for entry in entries if entry.question)
     problems = [
         _("Two columns are both set to fill “%(name)s”.") % {"name": shorten(name)}

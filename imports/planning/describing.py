@@ -79,6 +79,7 @@ def apply_variables(entries: list[Entry], variables: list[Variable]) -> None:
             draft = Draft("", variable.label, options=list(variable.codes), codes=variable.codes)
             if variable.codes:
                 draft.kind = Kind.RATING if variable.is_ordinal else Kind.SINGLE
+            draft.missing, entry.declared_missing = variable.missing or None, variable.missing
             describe(entry, draft)
 
 
@@ -91,4 +92,4 @@ def describe(entry: Entry, described: Draft) -> None:
     if described.options:
         entry.draft.order_guessed = described.order_guessed
     if described.answer:
-        entry.earned = None
+        entry.earned = entry.overrides = None

@@ -6,7 +6,8 @@ from itertools import islice
 from imports.cells.selections import LETTERS, look_like_selections, selections
 from imports.draft import Kind
 from imports.layout import Entry
-from tabular.dates import YEAR_LAST, date_order, is_moment
+from imports.sources.base import squeezed
+from tabular.dates import YEAR_LAST, date_order, is_moment, is_time
 from tabular.headers import names_a_person, names_a_time
 from tabular.numbers import is_number, is_numeric_key
 
@@ -14,6 +15,15 @@ LEADING_ZERO = re.compile(r"0\d+")
 SMALL_WHOLE = re.compile(r"(\d|10)([.,]0+)?")
 TWO_CODES = re.compile(r"([1-9]),([1-9])")
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
+TRACE = re.compile(
+    r"(access|invit(e|ation)|login|personal|participation)-?(code|key|token|link)|token|passcode"
+    r"|password|ip-?(v[46])?(addr(ess)?)?|remote-?addr|macaddress|useragent|u?uid|guid"
+    r"|(device|session|cookie|worker|prolificp?|panell?(ist)?|response|external)id"
+    r"|(tele|cell|mobile)?phone(number|no)|zugangs(code|schlüssel)|ip-?adresse|adresseip"
+)
+ADDRESS = re.compile(r"(\d{1,3}\.){3}\d{1,3}|(?=.*(::|[a-f]))([0-9a-f]{0,4}:){2,7}[0-9a-f.]*", re.I)
+ACCESS_CODE = re.compile(r"[\w~-]{8,64}", re.A)
+MIXED = re.compile(r"\d[a-z]+\d|[a-z]\d+[a-z]|[a-z][_-]?\d{5}", re.I)
 SAMPLE = 2000
 MOST_OPTIONS = 20
 
@@ -40,9 +50,11 @@ def guess_kind(entry: Entry, separator: str) -> Kind:
         points = {cell for cell in cells if not draft.may_be_missing(cell)}
         if all(map(SMALL_WHOLE.fullmatch, points)) and not points <= {"0", "1"}:
             return Kind.RATING
-    if len(counts) <= SAMPLE and _are_selections(entry, cells):
+    if not is_asked and all(map(is_time, cells)):
+        return Kind.TEXT
+    if len(counts) <= SAMPLE and not entry.is_one_answer and _are_selections(entry, cells):
         return Kind.MULTIPLE
-    if not is_asked and all(map(is_moment, cells[:20])) and all(len(cell) > 7 for cell in cells):
+    if not is_asked and all(len(cell) > 7 for cell in cells) and all(map(is_moment, cells)):
         return Kind.DATE if date_order(cells) or not YEAR_LAST.match(cells[0]) else Kind.TEXT
     answered = sum(counts.values())
     longest = max(map(len, cells))
@@ -60,11 +72,21 @@ def _detail(entry: Entry, cells: list[str]) -> Kind | None:
         return None
     if names_a_person(entry.header) or (cells and all(map(EMAIL.fullmatch, cells))):
         return Kind.IDENTIFIER
-    if _numbers_the_rows(entry, cells):
+    if _numbers_the_rows(entry, cells) or _traces_people(entry, cells):
         return Kind.IDENTIFIER
     if names_a_time(entry.header) and cells and all(map(is_moment, cells[:20])):
         return Kind.SUBMITTED
     return None
+
+
+def _traces_people(entry: Entry, cells: list[str]) -> bool:
+    """Access codes, network addresses and the like, which lead to a person as a name does."""
+    if not cells or entry.draft.answer:
+        return False
+    if TRACE.fullmatch(squeezed(entry.header)) or all(map(ADDRESS.fullmatch, cells)):
+        return True
+    are_codes = all(map(ACCESS_CODE.fullmatch, cells)) and max(entry.cells.counts.values()) == 1
+    return are_codes and 2 * sum(bool(MIXED.search(cell)) for cell in cells) > len(cells) > 2
 
 
 def _numbers_the_rows(entry: Entry, cells: list[str]) -> bool:

@@ -54,8 +54,8 @@ def restore_survey(
     path: Path, owner: User | None, progress: Progress = no_progress, stage: Stage | None = None
 ) -> Survey:
     stage = stage or Stage()
-    with stage.undone_on_failure(), open_archive(path) as archive, _refusing_damage():
-        design = _read_design(archive)
+    with stage.undone_on_failure(), open_archive(path) as archive, refusing_damage():
+        design = read_design(archive)
         survey = row_from(Survey, design["survey"])
         survey.is_synthetic = design["survey"].get("is_synthetic") is True
         survey.letter_bands = letters.parse_bands(letters.as_text(letters.bands_of(survey)))
@@ -84,7 +84,7 @@ def restore_survey(
 
 
 @contextmanager
-def _refusing_damage() -> Iterator[None]:
+def refusing_damage() -> Iterator[None]:
     try:
         yield
     except (ValidationError, IntegrityError, DataError, *MALFORMED) as error:
@@ -93,7 +93,7 @@ def _refusing_damage() -> Iterator[None]:
         raise UnreadableError(message % {"cause": cause}) from None
 
 
-def _read_design(archive: ZipFile) -> Record:
+def read_design(archive: ZipFile) -> Record:
     limits.check_bytes(archive.getinfo(DESIGN).file_size, DESIGN_BYTES)
     design = orjson.loads(archive.read(DESIGN))
     if design.get("format") != FORMAT:

@@ -9,13 +9,25 @@ from imports.sources import (
     plain,
     qualtrics,
     scorelens,
+    surveymonkey,
     zipgrade,
 )
 from imports.sources.base import Source
 from tabular.table import Table
 
 # In the order in which they are tried. The last takes any table.
-MODULES = (scorelens, qualtrics, zipgrade, canvas, moodle, google, microsoft, limesurvey, plain)
+MODULES = (
+    scorelens,
+    qualtrics,
+    surveymonkey,
+    zipgrade,
+    canvas,
+    moodle,
+    google,
+    microsoft,
+    limesurvey,
+    plain,
+)
 SOURCES: dict[str, Source] = {module.SOURCE.key: module.SOURCE for module in MODULES}
 
 

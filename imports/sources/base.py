@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import reduce
 
+import numpy as np
 from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
@@ -17,6 +18,8 @@ from tabular.column import Column, Mask
 from tabular.table import Table
 
 SHORT_NAME = 30
+# A day, however it is spelled, and a time.
+DAY_AND_TIME = re.compile(r"\d.{4,}[\sT]\d\d?[:.]\d\d")
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,12 @@ def companions(table: Table, pattern: str) -> dict[int, int]:
     return found
 
 
+def holds_times(cells: Column) -> bool:
+    """Whether its first cells with a digit do. Others are blanks, or stand for them."""
+    sample = [cell[:80] for cell in cells.values[:20] if any(map(str.isdigit, cell))]
+    return bool(sample) and all(map(DAY_AND_TIME.search, sample))
+
+
 def details(table: Table, claimed: Collection[int], kinds: dict[str, Kind | None]) -> list[Entry]:
     """The columns that are not `claimed` as questions, scores or totals.
 
@@ -98,13 +107,12 @@ def ticks(
     name: str, text: str, options: dict[str, Column], is_ticked: Callable[[str], bool]
 ) -> Entry:
     """One multiple-choice question from a column for each of its options."""
-    columns = [
-        column.map({cell: label if is_ticked(cell) else "" for cell in column.values}.__getitem__)
-        for label, column in options.items()
-    ]
-    cells = columns[0]
-    for column in columns[1:]:
-        cells = cells.joined(column, BETWEEN)
+    ticked = np.column_stack([cells.where(is_ticked) for cells in options.values()])
+    packed = np.packbits(ticked, axis=1)
+    rows = packed.view(f"V{packed.shape[1]}").ravel()
+    _patterns, firsts, codes = np.unique(rows, return_index=True, return_inverse=True)
+    labels = np.array([label + BETWEEN for label in options], object)
+    cells = Column.of(("".join(labels[ticked[row]]) for row in firsts), codes)
     return Entry(Draft(name, text, Kind.MULTIPLE, list(options)), cells, name)
 
 

@@ -3,11 +3,13 @@
 import re
 
 from imports.cells.options import BETWEEN
+from imports.cells.selections import pieces, recombine
 from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.layout import ROUNDING, Entry, Layout, Total
-from imports.sources.base import Source, details, matching, number_questions, people
-from tabular.numbers import number_or_none
+from imports.sources.base import Source, details, holds_times, matching, number_questions, people
+from tabular.column import Column
+from tabular.numbers import is_number, number_or_none
 from tabular.table import Table
 
 DETAILS: dict[str, Kind | None] = {
@@ -15,7 +17,13 @@ DETAILS: dict[str, Kind | None] = {
     "section": Kind.SINGLE,
     "submitted": Kind.SUBMITTED,
 }
-BARE_COMMA = re.compile(r"(?<!\\),(?! )")
+# The details in their order, with and without the ids from a student information system.
+ORDERS = (
+    ("name", "id", "sis_id", "section", "section_id", "section_sis_id", "submitted", "attempt"),
+    ("name", "id", "section", "section_id", "submitted", "attempt"),
+)
+# A multiple choice escapes the commas inside its options. A single choice does not.
+UNESCAPED_COMMA = re.compile(r"(?<!\\),")
 
 
 def recognises(table: Table) -> bool:
@@ -28,23 +36,46 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     for at, text in found.items():
         cells = table.columns[at]
         draft = Draft(text, points=number_or_none(table.headers[at + 1]))
-        selections = [BARE_COMMA.search(c) for c in cells.counts if number_or_none(c) is None]
-        if any(selections):
+        if _holds_selections(cells):
             draft.kind = Kind.MULTIPLE
-            cells = cells.map(lambda cell: BARE_COMMA.sub(BETWEEN, cell) + BETWEEN * bool(cell))
+            cells = cells.map(lambda cell: cell and UNESCAPED_COMMA.sub(BETWEEN, cell) + BETWEEN)
         cells = cells.map(lambda cell: cell.replace("\\,", ","))
-        questions.append(Entry(draft, cells, table.headers[at], earned=table.columns[at + 1]))
+        earned = table.columns[at + 1]
+        questions.append(Entry(draft, cells, table.headers[at], earned, is_one_answer=True))
     claimed = {*found, *(at + 1 for at in found)}
     counts_end = max(found) + 5  # Then come "n correct", "n incorrect" and "score".
     has_score = len(table.headers) >= counts_end
     if has_score:
         claimed |= set(range(counts_end - 3, counts_end))
-    entries = details(table, claimed, DETAILS) + number_questions(questions)
+    entries = details(table, claimed, _kinds(table, min(found))) + number_questions(questions)
     layout = Layout(entries, table.row_numbers, people=people(entries))
     if has_score:
         at = counts_end - 1
         layout.total = Total(table.headers[at], table.columns[at], tolerance=ROUNDING * len(found))
     return layout
+
+
+def _kinds(table: Table, count: int) -> dict[str, Kind | None]:
+    """Translated headers are known by their places."""
+    for order in ORDERS:
+        if len(order) == count and holds_times(table.columns[order.index("submitted")]):
+            pairs = zip(table.headers, order, strict=False)
+            return {header: DETAILS[name] for header, name in pairs if name in DETAILS} | DETAILS
+    return DETAILS
+
+
+def _holds_selections(cells: Column) -> bool:
+    """Whether commas, with no space after them, join options that also occur in other company."""
+    if any(re.search(r"(?<!\\), ", cell) for cell in cells.counts):
+        return False
+    split = [pieces(cell.replace("\\,", ""), ",") for cell in cells.counts]
+    is_escaped = any("\\," in cell for cell in cells.counts)
+    combined = [
+        each
+        for each, cell in zip(split, cells.counts, strict=True)
+        if len(each) > 1 and not is_number(cell)
+    ]
+    return bool(combined) and (is_escaped or recombine(split))
 
 
 def _questions(table: Table) -> dict[int, str]:

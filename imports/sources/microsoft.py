@@ -1,11 +1,12 @@
 """Microsoft Forms: each question's answers, then its "Points - …" and "Feedback - …"."""
 
+import re
 from collections import Counter
 
 from imports.dialect import Dialect
 from imports.draft import Kind
 from imports.layout import Entry, Layout, Total
-from imports.sources.base import Source, companions, has, number_questions, position
+from imports.sources.base import Source, companions, has, holds_times, number_questions, position
 from tabular.numbers import is_number
 from tabular.table import Table
 
@@ -21,19 +22,21 @@ DETAILS = {
     "Last modified time": Kind.SKIP,
     "Grade posted time": Kind.SKIP,
 }
+ANONYMOUS = re.compile(r"an[oóô]n[iy]+m\w{0,3}|anoniem|аноним\w*|匿名|익명", re.I)
 PREFIXED = r"[^-–]{3,30} [-–] (.+)"
 
 
 def recognises(table: Table) -> bool:
     in_pairs = 2 in Counter(companions(table, PREFIXED).values()).values()
-    return _is_in_english(table) or (in_pairs and len(table.headers) > 9 and has(table, "ID"))
+    is_quiz = in_pairs and len(table.headers) > 9 and has(table, "ID")
+    return _is_in_english(table) or is_quiz or _starts_with_details(table)
 
 
 def arrange(table: Table, dialect: Dialect) -> Layout:
     if _is_in_english(table):
         about = {at: name for name in DETAILS if (at := position(table, name)) is not None}
     else:
-        about = dict(enumerate(list(DETAILS)[:7]))
+        about = dict(enumerate(list(DETAILS)[: 7 if companions(table, PREFIXED) else 5]))
     beside = {at: of for at, of in companions(table, PREFIXED).items() if of not in about}
     points = {
         of: table.columns[at]
@@ -45,7 +48,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         if about.get(at) == "Total points":
             layout.total = Total(header, cells)
         elif at in about:
-            named = cells.map(lambda cell: "" if cell.lower() == "anonymous" else cell)
+            named = cells.map(lambda cell: "" if ANONYMOUS.fullmatch(cell) else cell)
             layout.entries.append(Entry.of(header, named, DETAILS[about[at]]))
         elif at not in beside:
             # Every selection of a multiple-choice question ends in a semicolon.
@@ -54,6 +57,14 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
             layout.entries[-1].earned = points.get(at)
     number_questions([entry for entry in layout.entries if entry.earned])
     return layout
+
+
+def _starts_with_details(table: Table) -> bool:
+    if len(table.columns) < 6 or table.headers[0].upper() != "ID":
+        return False
+    start, end, emails = table.columns[1:4]
+    are_emails = all("@" in cell or ANONYMOUS.fullmatch(cell) for cell in emails.values[:20])
+    return are_emails and holds_times(start) and holds_times(end)
 
 
 def _is_in_english(table: Table) -> bool:

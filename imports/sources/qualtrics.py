@@ -2,11 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
 
 from imports.dialect import Dialect
 from imports.draft import Draft, Kind
 from imports.layout import Entry, Layout
 from imports.sources.base import Source, details, finished_only, has, position, ticks, total
+from tabular.column import Mask
 from tabular.table import Table
 
 DETAILS: dict[str, Kind | None] = {
@@ -14,11 +19,17 @@ DETAILS: dict[str, Kind | None] = {
     **dict.fromkeys(("Duration (in seconds)", "RecordedDate", "ResponseSet", "SC0"), Kind.SKIP),
     **dict.fromkeys(("LocationLatitude", "LocationLongitude", "LocationAccuracy"), Kind.SKIP),
     **dict.fromkeys(("DistributionChannel", "UserLanguage", "ResponseId"), Kind.SKIP),
-    **dict.fromkeys(("RecipientLastName", "RecipientFirstName"), Kind.IDENTIFIER),
+    **dict.fromkeys(("RecipientName", "RecipientLastName", "RecipientFirstName"), Kind.IDENTIFIER),
     **dict.fromkeys(("RecipientEmail", "ExternalReference"), Kind.IDENTIFIER),
+    **dict.fromkeys(("ExternalDataReference", "EmailAddress"), Kind.IDENTIFIER),
     "EndDate": Kind.SUBMITTED,
 }
-NOT_REAL = {"1", "2", "8", "9", "Survey Preview", "Survey Test", "Spam", "Survey Preview Spam"}
+NOT_REAL = {
+    *("1", "2", "8", "9", "12", "17", "Survey Preview", "Survey Test", "Spam"),
+    *("Survey Preview Spam", "Imported Spam", "Offline Survey Preview"),
+}
+# Old files number their details V1, V2…, and name them in the row of texts.
+NUMBERED_DETAIL = re.compile(r"V\d\d?")
 OPTION_COLUMN = re.compile(r"(.+)_\d+")
 TIME_ZONE = re.compile(r'"timeZone":\s*"([\w/+-]+)"')
 
@@ -32,6 +43,7 @@ def _has_json_row(table: Table) -> bool:
 
 
 def _has_text_row(table: Table) -> bool:
+    table = _with_named_details(table)
     start = position(table, "StartDate")
     return (
         start is not None
@@ -40,16 +52,20 @@ def _has_text_row(table: Table) -> bool:
     )
 
 
+def _with_named_details(table: Table) -> Table:
+    if table.headers[0] != "V1":
+        return table
+    pairs = zip(table.headers, table.row(0), strict=True)
+    named = [text if NUMBERED_DETAIL.fullmatch(header) else header for header, text in pairs]
+    return replace(table, headers=["RecipientName" if n == "Name" else n for n in named])
+
+
 def arrange(table: Table, dialect: Dialect) -> Layout:
+    table = _with_named_details(table)
     texts = table.row(0)
     meta = table.row(1) if _has_json_row(table) else [""] * len(texts)
     table = table.without([0, 1] if any(meta) else [0])
-    real = table.columns[0].where(lambda cell: True)
-    if (at := position(table, "Status")) is not None:
-        real &= ~table.columns[at].where(NOT_REAL.__contains__)
-    if (at := position(table, "Finished")) is not None:
-        real &= table.columns[at].where(lambda cell: cell.lower() not in ("0", "false"))
-    table, notes = finished_only(table, real)
+    table, notes = finished_only(table, _real(table))
 
     about = sorted({at for name in DETAILS if (at := position(table, name)) is not None})
     groups: dict[str, list[int]] = defaultdict(list)
@@ -58,6 +74,9 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
             option = OPTION_COLUMN.fullmatch(header)
             groups[option[1] if option else header].append(index)
     entries = details(table, {at for group in groups.values() for at in group}, DETAILS)
+    for entry in entries:  # With no panel, everybody has one name, such as "Anonymous".
+        if entry.header == "RecipientName" and len(entry.cells.values) == 1:
+            entry.draft.kind = Kind.SKIP
     for name, indices in groups.items():
         entries += _questions(table, name, indices, texts, meta)
     zone = TIME_ZONE.search(" ".join(meta))
@@ -68,6 +87,29 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         time_zone=zone[1] if zone else "",
         notes=notes,
     )
+
+
+def _real(table: Table) -> Mask:
+    """The finished responses. Status and Finished may be translated, but the other two never."""
+    tests: dict[str, Callable[[str], bool]] = {
+        "Status": NOT_REAL.__contains__,
+        "DistributionChannel": {"preview", "test"}.__contains__,
+    }
+    at = position(table, "Finished")
+    if at is not None and {*map(str.lower, table.columns[at].counts)} <= {
+        "0",
+        "1",
+        "true",
+        "false",
+    }:
+        tests["Finished"] = lambda cell: cell.lower() in ("0", "false")
+    else:
+        tests["Progress"] = lambda cell: cell.isdecimal() and cell != "100"
+    real = np.ones(len(table), bool)
+    for name, is_left_out in tests.items():
+        if (at := position(table, name)) is not None:
+            real &= ~table.columns[at].where(is_left_out)
+    return real
 
 
 def _questions(

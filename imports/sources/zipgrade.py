@@ -1,12 +1,16 @@
 """ZipGrade's full format: for each question the answer, the key, the points and a mark."""
 
+from statistics import mode
+
+import numpy as np
 from django.utils.translation import gettext as _
 
 from imports.dialect import Dialect
 from imports.draft import Draft, Kind
-from imports.layout import Entry, Layout
+from imports.layout import ROUNDING, Entry, Layout
 from imports.sources.base import Source, details, has, matching, position, total
 from tabular.errors import UnreadableError
+from tabular.numbers import numbers_in
 from tabular.table import Table
 
 DETAILS: dict[str, Kind | None] = {
@@ -33,10 +37,34 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         if key or table.columns[at].counts:  # A bubble sheet has more rows than the test uses.
             draft = Draft(f"Q{match[1]}", answer=key[:1])
             entries.append(Entry(draft, table.columns[at], table.headers[at], points.get(match[1])))
+            _set_changed_marks_apart(entries[-1])
     name = position(table, "QuizName")
     title = "" if name is None else next(iter(table.columns[name].counts), "")
     earned = total(table, "Earned Points", "EarnedPts")
     return Layout(entries, table.row_numbers, earned, title=title, notes=notes)
+
+
+def _set_changed_marks_apart(entry: Entry) -> None:
+    """If some marks are not what their answer usually earned, make those overrides."""
+    if entry.earned is None or not entry.draft.answer:
+        return
+    answers, points = entry.cells, np.nan_to_num(numbers_in(entry.earned))
+    is_right = answers.where(entry.draft.answer.__contains__)
+    earned = points[is_right & (points > 0)]
+    if (worth := mode(earned.tolist()) if len(earned) else points.max()) <= 0:
+        return
+    # An answer that earned full points for several people, and never less, is a second key.
+    full = np.bincount(answers.codes, points == worth)[answers.codes]
+    is_right |= answers.filled & (full == np.bincount(answers.codes)[answers.codes]) & (full > 1)
+    is_wrong = answers.filled & ~is_right
+    penalty = min(mode(points[is_wrong].tolist()), 0) if is_wrong.any() else 0
+    usual = np.select([is_right, is_wrong], [worth, penalty])
+    if (changed := abs(points - usual) > ROUNDING).any():
+        entry.override(np.where(changed, points / worth, np.nan))
+        entry.earned, entry.draft.points, entry.draft.penalty = None, worth, -penalty
+        entry.draft.answer = list(
+            dict.fromkeys([*entry.draft.answer, *answers.take(is_right).values])
+        )
 
 
 def _one_version(table: Table, wanted: str) -> tuple[Table, list[str]]:

@@ -124,3 +124,18 @@ def test_an_export_can_be_added_to_a_survey_with_the_same_questions(export):
     before, data = totals(survey), export(survey, "xlsx", "recoded").read_bytes()
     assert reviewed(data, into=survey).differing == 0
     assert totals(imported(data, into=survey)) == before * 2
+
+
+@pytest.mark.parametrize(("key", "lists"), [("csv", 6), ("xlsx", 1)])
+def test_the_longest_lists_of_options_come_back(export, survey, key, lists):
+    options = [f"Place {number}" for number in range(1000)]
+    add_question(survey, options=options)
+    for _ in range(lists):
+        add_question(survey, "multiple", options=options)
+    answer(survey, "Place 999", *["Place 3|Place 998"] * lists)
+    answer(survey, "Place 0", *["Place 4"] * lists)
+
+    back = imported(export(survey, key, "labels").read_bytes())
+
+    assert cells(back, "Q1") == ["Place 999", "Place 0"]
+    assert cells(back, f"Q{lists + 1}") == ["Place 3; Place 998", "Place 4"]

@@ -1,14 +1,19 @@
+import io
+
+import openpyxl
 import pyarrow as pa
 import pytest
+from django.core.management import CommandError
 
 from analysis.sample import Sample
+from imports.remarks import about_sheets
 from imports.staging import Stage, remove_hidden
 from imports.storing import store
 from surveys import batches, questions
 from surveys.models import Batch, Response, Survey
 from tabular.errors import UnreadableError
 from tests.factories import add_question, answer, make_survey
-from tests.imports.support import cells, imported, labels, problem, reviewed, times, totals
+from tests.imports.support import cells, command, imported, labels, problem, reviewed, times, totals
 
 FIRST = "id,Q1,Q2,Team\nKey,A,B,\n1,A,B,Red\n2,B,B,Blue\n3,C,A,Green\n4,A,A,Red\n"
 SECOND = "TEAM,q2,Q1,id,Room\nblue,b,a,5,12\nYellow,A,,6,14\n"
@@ -145,3 +150,104 @@ def test_a_later_download_adds_only_its_new_attempts(db):
     imported(moodle(("One", 10, 0), ("One", 11, 2), ("Two", 10, 1)), into=survey, skip_known=True)
 
     assert people(survey) == ["One Student", None, "One Student"]
+
+
+def append(survey, tmp_path, content, *flags):
+    (tmp_path / "more.csv").write_text(content)
+    command("import_responses", tmp_path / "more.csv", "--into", survey.pk, *flags)
+    survey.refresh_from_db()
+
+
+@pytest.mark.parametrize("row", ["Key,A,C", "Key,A,B\nPoints,1,3"])
+def test_a_file_with_another_key_or_other_points_is_asked_about(exam, tmp_path, row):
+    content = f"id,Q1,Q2\n{row}\n5,A,C\n6,B,B\n"
+
+    with pytest.raises(CommandError, match=r"“Q2”.*--rescore"):
+        append(exam, tmp_path, content)
+    append(exam, tmp_path, content, "--rescore")
+
+    assert totals(exam)[4:] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("kind", "ours", "same", "other"),
+    [
+        ("multiple", "A|C", "CA", "A"),
+        ("number", "10 ± 2", "11", "13"),
+        ("text", "Oslo", "OSLO", "Rome"),
+    ],
+)
+def test_keys_are_compared_as_they_score(survey, kind, ours, same, other):
+    add_question(survey, kind, answer=ours)
+    content = "Name,Q1\nKey,{0}\nAmy,{0}\n"
+
+    assert reviewed(content.format(same), into=survey).problems == []
+    assert reviewed(content.format(other), into=survey).problems[0].setting == "rescore"
+
+
+def test_a_nameless_copy_is_noticed_however_it_is_sorted(db):
+    survey = imported("Q1,Q2\nA,B\nB,B\nC,A\n")
+
+    assert "already imported" in problem("Q2,Q1\nA,C\nB,A\nB,B\n", into=survey)
+    assert reviewed("Q1,Q2\nA,A\nB,B\nC,B\n", into=survey).problems == []
+
+
+def test_an_import_that_the_first_release_stored_is_still_noticed(db):
+    survey = imported(content := "Q1,Q2\nA,B\nB,B\nC,A\n")
+    survey.batches.update(digest="52ca5d0dcc3ddac7e1dfd2aadc36acee7572185193a0a168f81755ddb3b9bd7f")
+
+    assert "already imported" in problem(content, into=survey)
+
+
+def test_a_name_is_known_whatever_its_case_and_its_mean_is_left_out_with_it(db):
+    survey = imported("Name,Q1\nKey,A\nAmy Lée,A\nBo,B\n")
+
+    review = reviewed("Name,Q1\nAMY  LÉE,A\nCy,B\n", into=survey, skip_known=True)
+
+    assert (review.known.tolist(), review.mean) == ([True, False], 0)
+
+
+def test_names_under_another_header_are_kept(db):
+    survey = imported("Name,Q1\nAmy,A\nBo,B\n")
+
+    imported("Student,Q1\nCy,A\n", into=survey)
+
+    assert cells(survey, "Name") == ["Amy", "Bo", "Cy"]
+
+
+@pytest.mark.parametrize(("flag", "name"), [("Wer=Name", "Cy"), ("Wer=", "")])
+def test_a_column_that_may_hold_the_names_is_asked_about(db, tmp_path, flag, name):
+    survey = imported("Name,Q1\nAmy,A\nBo,B\n")
+    content = "Wer,Q1\nCy,A\nDina,B\n"
+
+    with pytest.raises(CommandError, match="use --match Wer=Name"):
+        append(survey, tmp_path, content)
+    append(survey, tmp_path, content, "--match", flag)
+
+    assert cells(survey, "Name")[2] == name
+
+
+def test_the_sheets_that_are_not_read_are_named(exam):
+    book = openpyxl.Workbook()
+    for title, rows in {"7A": ["5AB", "6BB"], "7B": ["7AA"]}.items():
+        sheet = book.create_sheet(title)
+        for row in [["id", "Q1", "Q2"], *map(list, rows)]:
+            sheet.append(row)
+    book.save(saved := io.BytesIO())
+
+    assert about_sheets(reviewed(saved.getvalue(), into=exam)) == (
+        "Only the sheet “7A” is read. Nobody on the other sheet (7B) is imported."
+    )
+
+
+@pytest.mark.parametrize(
+    ("zone", "day", "start"),
+    [("America/Santiago", "2024-09-08", "04:00"), ("America/Havana", "2024-11-03", "04:00")],
+)
+def test_an_anonymous_survey_takes_a_day_with_no_midnight_or_two(owner, zone, day, start):
+    survey = make_survey(owner, is_anonymous=True, time_zone=zone)
+    add_question(survey, answer="A")
+
+    imported(f"Timestamp,Q1\n{day} 09:30,A\n", into=survey)
+
+    assert times(survey) == [f"{day}T{start}:00+00:00"]

@@ -219,5 +219,5 @@ def test_a_workbook_with_one_far_off_cell_is_refused_before_it_is_loaded():
     book.active["A1"] = book.active["XFD1048576"] = "x"
     book.save(saved := io.BytesIO())
 
-    with pytest.raises(UnreadableError, match="limit of 5,000 columns"):
+    with pytest.raises(UnreadableError, match="limit of 250,000,000 cells"):
         read_grid(saved.getvalue())

@@ -10,6 +10,7 @@ from PIL import Image as Pillow
 from analysis.models import Placement, Publication
 from analysis.workspace.arranging import create_view
 from grading.models import Mark
+from imports.models import Upload
 from imports.saved.restoring import restore_survey
 from imports.saved.writing import save_survey
 from surveys import questions, responses
@@ -115,7 +116,9 @@ def test_a_survey_with_no_responses_goes_through_the_pages_and_back(signed_in, s
     download = signed_in.post(reverse("survey-save-file", args=[survey.pk]), follow=True)
     file = SimpleUploadedFile("Quiz.scorelens", download.getvalue())
 
-    signed_in.post(reverse("import-start"), {"file": file})
+    preview = signed_in.post(reverse("import-start"), {"file": file}, follow=True)
+    assert Survey.objects.count() == 1
+    signed_in.post(preview.context["upload"].get_absolute_url(), {"confirm": ""})
 
     assert "Quiz.scorelens" in download["Content-Disposition"]
     assert list(Question.objects.values_list("key", flat=True)) == [{"options": [2]}] * 2
@@ -159,3 +162,28 @@ def test_a_file_cannot_choose_its_owner_or_its_link(saved, exam, outsider):
     copy = restore_survey(rewritten(saved, "survey.json", claim), outsider)
 
     assert (copy.owner, copy.token == "chosen", copy.pk == exam.pk) == (outsider, False, False)
+
+
+def preview_of(client, path):
+    file = SimpleUploadedFile(path.name, path.read_bytes())
+    return client.post(reverse("import-start"), {"file": file}, follow=True)
+
+
+def test_a_saved_survey_is_previewed_and_can_be_declined(signed_in, exam, saved):
+    page = preview_of(signed_in, saved)
+
+    contents = page.context["contents"]
+    assert (contents.survey.title, contents.responses) == (exam.title, exam.responses.count())
+    assert [q.name for q in contents.questions] == [q.name for q in exam.questions.all()]
+    signed_in.post(page.context["upload"].get_absolute_url(), {"discard": ""})
+    assert (Survey.objects.count(), Upload.objects.count()) == (1, 0)
+
+
+def test_the_preview_of_a_damaged_saved_survey_offers_no_restoring(signed_in, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.scorelens", "w") as archive:
+        archive.writestr("survey.json", "[]")
+
+    page = preview_of(signed_in, tmp_path / "a.scorelens").text
+
+    assert "is damaged" in page
+    assert 'name="confirm"' not in page

@@ -157,3 +157,95 @@ def test_a_written_answer_that_google_has_not_marked_waits_for_a_marker(first, e
     scores = Sample(survey).counted.scores
     assert (scores.totals.tolist(), scores.maximum) == (expected, 5)
     assert scores.provisional.tolist() == [first == "--", True, False]
+
+
+def test_a_mark_changed_in_zipgrade_is_an_override():
+    content = sample("zipgrade.csv").replace(b"A,C,B,0.0,X", b"A,C,B,0.5,X")
+
+    survey = imported(content)
+
+    assert totals(survey) == [3, 1, 2, 0.5]
+    assert "Q1 points" not in types(survey)
+
+
+def test_translated_canvas_details_are_known_by_their_places():
+    header = b"nom,id,sis_id,groupe,id_groupe,sis_groupe,remis,essai,1: Prix,1.0\n"
+    row = b'P%d,1%d,,Matin,5,,2025-03-14 09:30:00 UTC,1,"%s",%d\n'
+    answers = [(b"x,y", 1), (b"y,x", 0), (b"$1,000", 0), (b"$2,000", 0)] * 2
+
+    survey = imported(header + b"".join(row % (n, n, *each) for n, each in enumerate(answers)))
+
+    assert types(survey) == {
+        "nom": "identifier",
+        "id": "identifier",
+        "groupe": "single",
+        "Prix": "single",
+    }
+
+
+def test_a_translated_limesurvey_is_known_by_its_shape():
+    survey = imported(
+        "Antwort ID;Datum Abgeschickt;Letzte Seite;Start-Sprache;Zufallsgeneratorstartwert;"
+        "Zugangscode;IP-Adresse;Obst [Apfel];Obst [Birne];Obst [Sonstiges];Auto?\n"
+        "1;2025-03-14 09:30:00;1;de;506071021;x7Kq2;192.0.2.1;Ja;Nein;Feige;N/A\n"
+        "2;;0;de;935883431;p9Lm4;192.0.2.2;N/A;N/A;;N/A\n"
+        "3;2025-03-14 09:31:00;1;de;145160277;b3Zz8;192.0.2.3;Ja;Ja;;Nein\n"
+    )
+
+    assert list(types(survey).values())[:3] == ["identifier", "identifier", "multiple"]
+    assert (cells(survey, "Obst"), cells(survey, "Auto?")) == (
+        ["Apfel", "Apfel; Birne"],
+        ["", "Nein"],
+    )
+    assert cells(survey, "Obst [Sonstiges]") == ["Feige", ""]
+
+
+def test_surveymonkeys_two_headers_give_texts_ticks_and_grid_rows():
+    survey = imported(sample("surveymonkey.csv"))
+
+    assert types(survey) == {
+        "Respondent ID": "identifier",
+        "Email Address": "identifier",
+        "Do you cycle?": "single",
+        "Fruit": "multiple",
+        "Fruit - Other (please specify)": "text",
+        "Rate - Pace": "single",
+        "Rate - Content": "single",
+        "Why?": "text",
+    }
+    assert cells(survey, "Fruit") == ["Plum; Fig", "Pear", "Plum"]
+    assert times(survey)[0] == "2025-03-14T10:05:00+00:00"
+
+
+def test_a_key_row_with_no_name_is_not_surveymonkeys_second_header():
+    assert reviewed("id,Q1,Q2\n,A,B\n1,A,B\n2,A,B\n").plan.source.key == "plain"
+
+
+def test_qualtrics_names_its_numbered_details_in_the_second_row():
+    survey = imported(
+        "V1,V2,V3,V4,V5,V6,Q1\nResponseID,Name,IPAddress,StartDate,EndDate,Finished,Warm?\n"
+        "R_1,Amy,192.0.2.1,2025-03-14 10:00,2025-03-14 10:01,1,Yes\n"
+        "R_2,Bo,192.0.2.2,2025-03-14 10:00,2025-03-14 10:02,0,No\n"
+        "R_3,Cy,192.0.2.3,2025-03-14 10:00,2025-03-14 10:03,1,Yes\n"
+    )
+
+    assert types(survey) == {"RecipientName": "identifier", "Q1": "single"}
+    assert cells(survey, "RecipientName") == ["Amy", "Cy"]
+
+
+@pytest.mark.parametrize(
+    ("header", "values", "is_identifier"),
+    [
+        ("Access code", "plum pear fig", True),
+        ("Token", "1 2 3", True),
+        ("From", "192.0.2.1 192.0.2.1 2001:db8::1", True),
+        ("X", "R_1aB2cD3eF R_9zY8xW7vU R_5mN4oP3qR", True),
+        ("Formula", "H2O C6H12O6 NaCl", False),
+        ("Word", "photosynthesis respiration transpiration", False),
+        ("Took", "10:20:30 10:21:30 11:00:00", False),
+    ],
+)
+def test_access_codes_and_network_addresses_identify_people(header, values, is_identifier):
+    content = f"Q1,{header}\n" + "".join(f"A,{value}\n" for value in values.split())
+
+    assert (types(imported(content))[header] == "identifier") == is_identifier

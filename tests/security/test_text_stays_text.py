@@ -77,7 +77,9 @@ def test_in_the_name_of_a_saved_survey_and_after_restoring_it(world, teacher):
     assert faults_in(saved) == []
     assert "/" not in saved["Content-Disposition"]
     file = SimpleUploadedFile("saved.scorelens", saved.getvalue())
-    assert shows_as_text(teacher.post(reverse("import-start"), {"file": file}, follow=True))
+    preview = teacher.post(reverse("import-start"), {"file": file}, follow=True)
+    assert shows_as_text(preview)
+    assert shows_as_text(teacher.post(preview.request["PATH_INFO"], {"confirm": ""}, follow=True))
 
 
 @pytest.mark.parametrize("page", ["import-start", "survey-import", "survey-import-questions"])

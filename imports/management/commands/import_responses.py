@@ -1,4 +1,6 @@
+from argparse import ArgumentTypeError
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -14,8 +16,10 @@ from imports.storing import store
 from imports.tasks import stage_for_command
 from surveys.commands import SurveyCommand, survey_with_id
 from surveys.jobs.progress import terminal_progress
+from surveys.models.survey import time_zones
 from tabular import limits, load
 from tabular.errors import UnreadableError
+from tabular.numbers import number_or_none
 from tabular.text import ENCODINGS
 
 # What to type to settle a problem, by the setting that it names.
@@ -25,8 +29,28 @@ HINTS = {
     "date_order": "Use --date-order day-first or --date-order month-first.",
     "version": "Use --test-version.",
     "blanks": "If it means no answer, pass it to --blank.",
+    "time_zone": "Use --time-zone with a name such as Asia/Kolkata.",
+    "out_of": "Use --out-of {column}=MAX.",
+    "match": "If so, use --match {column}={value}; if not, --match {column}=.",
+    "rescore": "Give the keys and points with --questions, or keep ours with --rescore.",
     "again": "To do so all the same, use --again.",
 }
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.rpartition("=")
+    if not equals:
+        raise ArgumentTypeError("write a column's name, then = and the value")
+    return name.strip(), value.strip()
+
+
+def _time_zone(name: str) -> str:
+    if name and name not in time_zones():
+        raise ArgumentTypeError(f"there is no time zone called {name}")
+    return name
+
+
+PAIRS: dict[str, Any] = {"action": "append", "default": [], "type": _pair}
 
 
 class Command(SurveyCommand):
@@ -40,10 +64,13 @@ class Command(SurveyCommand):
         add("--pass-percent", default="", metavar="N")
         add("--owner", metavar="USER", help="without one, administrators see the survey")
         add("--scored", type=float, metavar="MAX", help="the numbers are points, each out of MAX")
+        add("--out-of", **PAIRS, metavar="COLUMN=MAX", help="the points of one column")
+        add("--rescore", action="store_true", help="even if the file had other keys or points")
         add("--did-not-sit", action="store_true", help="for those who answered nothing")
 
         add = parser.add_argument_group("adding to a survey").add_argument
         add("--into", metavar="SURVEY", help="the survey's id")
+        add("--match", **PAIRS, metavar="COLUMN=QUESTION", help="with no question, leave it out")
         add("--add-options", action="store_true", help="make unknown answers new options")
         add("--skip-known", action="store_true", help="leave out names and ids that it has")
         add("--again", action="store_true", help="even if it has these very responses")
@@ -58,6 +85,7 @@ class Command(SurveyCommand):
         add("--test-version", default="", metavar="NAME", help="of a ZipGrade test")
         add("--decimal-mark", default="", choices=["point", "comma"])
         add("--date-order", default="", choices=["day-first", "month-first"])
+        add("--time-zone", default="", type=_time_zone, metavar="ZONE", help="of the file's times")
         add("--blank", action="append", default=[], metavar="TEXT", help="means no answer")
 
     def handle(self, *args: Any, **given: Any) -> None:
@@ -71,10 +99,18 @@ class Command(SurveyCommand):
                     sheet = read_sheet(data, given["questions_encoding"])
                 path = given["file"]
                 review = prepare(load(path), path.name, _choices(given), sheet, into)
+                _check_columns(review, [name for name, _ in (*given["out_of"], *given["match"])])
+                if sheets := remarks.about_sheets(review):
+                    self.stderr.write(f"{sheets} Use --sheet for another.", str)
                 with stage_for_command(path.name) as stage:
                     survey = store(review, owner, progress, stage)
         except UnreadableError as error:
             hint = HINTS.get(error.setting, "")
+            if error.setting in ("out_of", "match"):
+                column, value = map(quote, error.choices)
+                hint = hint.format(column=column, value=value)
+            if into and error.setting == "rescore":
+                hint = "To score these responses as the survey does, use --rescore."
             if into and error.setting == "options":
                 hint = "To add it as an option, use --add-options."
             raise CommandError(f"{error} {hint}".strip()) from None
@@ -108,6 +144,7 @@ def _choices(given: dict[str, Any]) -> Choices:
         **{name: given[name] for name in same_names},
         source="plain" if given["plain"] else "",
         version=given["test_version"],
+        time_zone=given["time_zone"],
         blanks=tuple(given["blank"]),
     )
     return Choices(
@@ -116,9 +153,19 @@ def _choices(given: dict[str, Any]) -> Choices:
         pass_percent=str(given["pass_percent"]).removesuffix("%").replace(",", "."),
         scored=given["scored"] is not None,
         out_of=given["scored"],
+        corrections={name: {"points": number_or_none(most)} for name, most in given["out_of"]},
+        targets=dict(given["match"]),
         blank_did_not_sit=given["did_not_sit"],
-        **{name: given[name] for name in ("add_options", "skip_known", "again")},
+        **{name: given[name] for name in ("add_options", "skip_known", "again", "rescore")},
     )
+
+
+def _check_columns(review: Review, named: list[str]) -> None:
+    names = [entry.draft.name for entry in review.plan.entries]
+    if unknown := [name for name in named if name not in names]:
+        raise CommandError(
+            f"There is no column “{unknown[0]}”. There are: {', '.join(names[:30])}."
+        )
 
 
 def _user_named(name: str) -> User:
