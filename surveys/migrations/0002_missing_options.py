@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.db import migrations
 
 from surveys.missing import sounds_missing
 
 
-def mark_usual_wordings(apps, schema_editor):
+def mark_usual_wordings(apps: Any, schema_editor: Any) -> None:
     questions = apps.get_model("surveys", "Question")._base_manager
     for question in questions.exclude(stored_options=[]).iterator():
         is_scale = question.type == "rating" and question.key is None

@@ -27,7 +27,7 @@ def test_a_missing_option_is_counted_but_is_in_no_mean(rated):
     (summary,) = result(rated, "question-summary", question="Q1")["questions"]
     assert (summary.answered, summary.blank, summary.tallies[-1].count) == (8, 0, 1)
     assert (summary.numbers.mean, summary.numbers.median) == (3, 3)
-    assert "Mean of 7 3" in card(rated, "question-summary", question="Q1")
+    assert "Ratings used 7" in card(rated, "question-summary", question="Q1")
 
 
 def test_there_is_no_mean_when_everybody_chose_a_missing_option(rated):
@@ -46,6 +46,18 @@ def test_group_means_leave_it_out_while_their_table_counts_it(rated):
     (found,) = result(rated, "compare", by="Team", question="Q1")["comparisons"]
     assert [(group.n, group.mean) for group in found.means.groups] == [(4, 3), (3, 3)]
     assert found.table.column_totals[-1] == 1
+
+
+@pytest.mark.parametrize("public", [False, True])
+def test_a_comparison_is_drawn_when_a_whole_group_chose_it(db, public):
+    survey = make_survey(is_graded=False)
+    add_question(survey, name="Team", options=["A", "B"])
+    add_question(survey, "rating", name="Some", options=[*"12345", NA])
+    add_question(survey, "rating", name="None", options=[*"12345", NA])
+    add_rows(survey, {"Team": "AAAAABBBBB", "Some": [*"12345", *[NA] * 5], "None": [NA] * 10})
+    some, none = result(survey, "compare", by="Team", public=public)["comparisons"]
+    assert [[group.n for group in each.means.groups] for each in (some, none)] == [[5, 0], [0, 0]]
+    assert "nan" not in card(survey, "compare", by="Team", mode="advanced", public=public).split()
 
 
 def test_it_is_no_rating_in_agreement(rated):
