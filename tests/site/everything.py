@@ -71,7 +71,10 @@ class Everything:
             "shared": {"token": view.publication.token},
         }
 
-    def address(self, name, parameters):
+    def values_for(self, name):
         own = [values for prefix, values in self.by_prefix.items() if name.startswith(prefix)]
-        values = self.values | (own[0] if own else {})
+        return self.values | (own[0] if own else {})
+
+    def address(self, name, parameters):
+        values = self.values_for(name)
         return reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})

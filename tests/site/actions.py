@@ -1,0 +1,307 @@
+"""A request that really does something, for every address that changes anything."""
+
+import json
+from dataclasses import dataclass, field
+from decimal import Decimal
+from html.parser import HTMLParser
+from io import BytesIO
+from urllib.parse import urljoin, urlsplit
+
+from django.contrib.auth.tokens import default_token_generator
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
+from PIL import Image
+
+from analysis.workspace import removal
+from analysis.workspace.arranging import add_block, create_view
+from grading import marks
+from grading.models import Mark
+from imports import uploads
+from surveys import questions
+from surveys.accounts import invitations
+from surveys.accounts.tokens import create_token
+from surveys.models import Participant
+from surveys.models.job import Job
+from tests.factories import PASSWORD, add_question, answer, change
+from tests.site.everything import Everything
+from tests.taking.respondent import Respondent
+
+NEW_PASSWORD = "another long phrase"
+SHEET = b"Name,One,Two\nStudent 1,Oslo,Rome\nStudent 2,Rome,Rome\n"
+AIKEN = "Largest planet?\nA. Mars\nB. Jupiter\nANSWER: B"
+
+
+class Scene(Everything):
+    def __init__(self):
+        super().__init__()
+        self.owner.is_superuser = True
+        self.owner.save()
+        survey = self.survey
+        self.choice, self.written = survey.questions.all()
+        self.raters = [add_question(survey, "rating", points=0) for _ in range(2)]
+        self.person = survey.participants.get()
+        self.newcomer = Participant.objects.create(survey=survey, name="New", email="n@example.org")
+        self.view = survey.views.get()
+        self.note = add_block(self.view, "note", {"heading": "Minutes", "text": "Agreed."})
+        create_view(survey, "Second")
+        answer(survey)
+        self.api_token = create_token(self.owner, "Script")
+
+    def reload(self):
+        for row in (self.survey, self.choice, self.written, *self.raters, self.view, self.note):
+            row.refresh_from_db()
+
+    def upload(self, content, survey=None):
+        return uploads.keep(BytesIO(content), "exam.csv", self.owner, survey).pk
+
+
+@dataclass
+class Action:
+    """`typed` goes on top of the fields of the form that `page` shows, by default this address."""
+
+    typed: dict = field(default_factory=dict)
+    at: dict = field(default_factory=dict)  # Parameters of the address that are not the usual ones.
+    query: str = ""
+    page: str = ""
+    by_visitor: bool = False
+
+
+class DrawnForm(HTMLParser):
+    """What a browser would send for the first form on a page that posts to `address`."""
+
+    def __init__(self, html, page, address):
+        super().__init__()
+        self.page, self.address = page, urlsplit(address).path
+        self.fields, self.inside, self.found, self.control = {}, False, False, None
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        if tag == "form":
+            target = urljoin(self.page, attrs.get("hx-post") or attrs.get("action") or "")
+            posts = "hx-post" in attrs or attrs.get("method") == "post"
+            self.inside = not self.found and posts and urlsplit(target).path == self.address
+            self.found |= self.inside
+        elif not self.inside or "disabled" in attrs:
+            return
+        elif tag in ("textarea", "select"):
+            self.control = tag, attrs.get("name")
+        elif tag == "option" and ("selected" in attrs or self.control[1] not in self.fields):
+            self.fields[self.control[1]] = [attrs.get("value") or ""]
+        elif tag == "input" and "name" in attrs and attrs.get("type") != "file":
+            is_tick = attrs.get("type") in ("radio", "checkbox")
+            if not is_tick or "checked" in attrs:
+                value = attrs.get("value", "on" if is_tick else "") or ""
+                self.fields.setdefault(attrs["name"], []).append(value)
+
+    def handle_data(self, data):
+        if self.control and self.control[0] == "textarea":
+            self.fields[self.control[1]] = [data.removeprefix("\n").replace("\n", "\r\n")]
+
+    def handle_endtag(self, tag):
+        self.inside &= tag != "form"
+        self.control = None if tag in ("textarea", "select") else self.control
+
+
+def join(scene):
+    token = invitations.invite(scene.owner).split("/")[-2]
+    typed = {"username": "new", "password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+    return Action(typed, {"token": token}, by_visitor=True)
+
+
+def reset_password(scene):
+    user = scene.people["outsider"]
+    at = {
+        "uidb64": urlsafe_base64_encode(str(user.pk).encode()),
+        "token": default_token_generator.make_token(user),
+    }
+    return Action(
+        dict.fromkeys(["new_password1", "new_password2"], NEW_PASSWORD), at, by_visitor=True
+    )
+
+
+def withdraw_invitation(scene):
+    invitations.invite(scene.owner)
+    return Action(at={"invitation_id": invitations.pending().get().pk})
+
+
+def restore_question(scene):
+    questions.set_removed(scene.survey, scene.raters[:1], scene.owner, removed=True)
+    return Action({"question": scene.raters[0].pk})
+
+
+def upload_image(scene):
+    picture = BytesIO()
+    Image.new("RGB", (4, 4)).save(picture, "PNG")
+    return Action({"file": SimpleUploadedFile("a.png", picture.getvalue()), "description": "Black"})
+
+
+def after(action, **settings):
+    def prepare(scene):
+        change(scene.survey, **settings)
+        return action
+
+    return prepare
+
+
+def for_the_newcomer(scene):
+    return Action(at={"person_id": scene.newcomer.pk})
+
+
+def sheet(scene):
+    return Action({"file": SimpleUploadedFile("exam.csv", SHEET)})
+
+
+def finished_export(scene):
+    job = Job.objects.create(kind="export", user=scene.owner, survey=scene.survey)
+    job.finish(Job.State.DONE)
+    return Action(at={"job_id": job.pk})
+
+
+def autosave(scene):
+    respondent, name = Respondent(scene.survey), f"q{scene.written.pk}"
+    respondent.autosave({scene.written: "a"}, stamp=1)
+    typed = {name: "ab", "changed": json.dumps({name: 2}), "receipt": respondent.receipt}
+    return Action(typed, by_visitor=True)
+
+
+def compare_markers(scene):
+    response = answer(scene.survey, "A", "c")
+    for round, marker in zip(Mark.MARKING_ROUNDS, ("editor", "marker"), strict=True):
+        marks.give(response, scene.written, scene.people[marker], Decimal(1), round=round)
+    return Action()
+
+
+def switch_display(scene):
+    compare = add_block(scene.view, "compare", {"by": scene.choice.name})
+    return Action({"view": "heatmap"}, {"placement_id": compare.pk})
+
+
+# By the name of the address: an `Action`, or a function that prepares the scene for one.
+PAGES = {
+    "login": Action({"username": "outsider", "password": PASSWORD}, by_visitor=True),
+    "logout": Action(),
+    "join": join,
+    "password-reset": Action({"email": "outsider@example.org"}, by_visitor=True),
+    "password-set": reset_password,
+    "account": Action(
+        {"old_password": PASSWORD, "new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
+    ),
+    "api-tokens": Action({"name": "Another"}),
+    "api-token-revoke": lambda s: Action(at={"token_id": s.owner.api_tokens.get().pk}),
+    "users": Action({"email": "new@example.org"}),
+    "user-change": Action({"action": "deactivate"}),
+    "invitation-revoke": withdraw_invitation,
+    "survey-members": Action({"person": "outsider", "role": "marker"}),
+    "survey-member-change": Action({"action": "hand-over"}),
+    "survey-member-link-revoke": Action(),
+    "survey-create": Action({"title": "Another"}),
+    "outline-editor": lambda s: Action({"explanation": "Because."}, page=f"?item=q{s.choice.pk}"),
+    "outline-move": lambda s: Action({"item": f"q{s.written.pk}", "after": ""}),
+    "outline-duplicate": lambda s: Action({"item": f"q{s.raters[0].pk}"}),
+    "outline-delete": lambda s: Action({"item": f"q{s.raters[0].pk}"}),
+    "outline-restore": restore_question,
+    "image-upload": upload_image,
+    "survey-answer-key": lambda s: Action({f"q{s.written.pk}-points": "2"}),
+    "survey-status": Action({"status": "closed"}),
+    "survey-settings": Action({"purpose": "mastery"}),
+    "survey-enable-grading": after(Action(), is_graded=False),
+    "survey-delete": Action(),
+    "survey-restore": after(Action(), binned_at=timezone.now()),
+    "survey-purge": after(Action(), binned_at=timezone.now()),
+    "survey-duplicate": Action(),
+    "take": lambda s: Action({f"q{s.written.pk}": "a", "go": "submit"}, by_visitor=True),
+    "take-save": autosave,
+    "survey-share": Action({"shuffle_options": "on"}),
+    "roster-add": Action({"pasted": "Student 3"}),
+    "roster-email": Action(),
+    "roster-person": Action({"student_id": "17"}),
+    "roster-email-person": for_the_newcomer,
+    "roster-new-link": for_the_newcomer,
+    "roster-remove": for_the_newcomer,
+    "roster-erase": Action(),
+    "job-cancel": Action(),
+    "marking-spellings": Action({"spelling": "b", "accept": ""}),
+    "marking-answer": Action({"points": "1"}),
+    "marking-agreement": compare_markers,
+    "mark-override": lambda s: Action(
+        {"points": "0.5", "reason": "Mine"}, {"question_id": s.choice.pk}
+    ),
+    "gradebook-letters": Action({"bands": "Pass 50\nFail 0"}),
+    "survey-release": Action({"keys_while_sitting": "on"}),
+    "save-to-view": Action(),
+    "view-new": Action({"name": "Third"}),
+    "view-rename": Action({"name": "Mine"}),
+    "view-duplicate": Action(),
+    "view-move": Action({"position": 1}),
+    "view-findings": Action({"shown": "yes"}),
+    "view-filter": Action(query="result=pass"),
+    "view-delete": Action(),
+    "view-share": lambda s: Action({"replace": "yes", "link": s.view.publication.token}),
+    "view-add": Action(),
+    "view-block-options": lambda s: Action({"text": "Mine."}, {"placement_id": s.note.pk}),
+    "view-block-display": switch_display,
+    "view-block-move": Action({"position": 1}),
+    "view-block-resize": lambda s: Action({"width": "half"}, {"placement_id": s.note.pk}),
+    "view-block-remove": Action(),
+    "view-block-restore": lambda s: Action(
+        {"block": removal.remove(add_block(s.view, "note", {"text": "a"})).signed}
+    ),
+    "survey-mark-blank-absent": Action(),
+    "response-edit": lambda s: Action({f"q{s.written.pk}": "c"}),
+    "response-absence": Action({"absent": ""}),
+    "response-delete": Action(),
+    "double-coding-create": Action({"title": "Essays"}),
+    "survey-rater-order": lambda s: Action(
+        {"place0": "2", "place1": "1"}, query="&".join(f"raters={q.name}" for q in s.raters)
+    ),
+    "survey-key-in": lambda s: Action({f"q{s.raters[0].pk}": 1}),
+    "key-change-propose": lambda s: Action({"question": s.choice.pk, "option": 2}),
+    "key-change": Action(),
+    "key-change-undo": Action(),
+    "import-start": sheet,
+    "import-preview": lambda s: Action({"confirm": ""}, {"upload_id": s.upload(SHEET)}),
+    "survey-import": sheet,
+    "survey-import-questions": Action({"text": AIKEN}),
+    "survey-import-questions-confirm": lambda s: Action(
+        at={"upload_id": s.upload(AIKEN.encode(), s.survey)}
+    ),
+}
+# Each request makes a new file on purpose, since responses may have come in since the last.
+DOWNLOADS = {"survey-export": Action(), "survey-save-file": Action()}
+ENDPOINTS = {
+    "post api-survey-list": Action({"title": "Another"}),
+    "patch api-survey-detail": Action({"purpose": "mastery"}),
+    "delete api-survey-detail": Action(),
+    "post api-question-list": Action({"type": "text", "text": "Why?"}),
+    "patch api-question-detail": Action({"explanation": "Because."}),
+    "delete api-question-detail": lambda s: Action(at={"pk": s.raters[0].pk}),
+    "post api-response-list": lambda s: Action({"answers": {s.choice.name: "A"}}),
+    "patch api-response-detail": lambda s: Action({"answers": {s.written.name: "c"}}),
+    "delete api-response-detail": Action(),
+    "post api-view-list": Action({"name": "Third"}),
+    "patch api-view-detail": Action({"position": 1}),
+    "delete api-view-detail": Action(),
+    "post api-key-change-apply": lambda s: Action(at={"pk": s.values["change_id"]}),
+    "post api-key-change-undo": Action(),
+    "post api-export-list": Action({"format": "csv"}),
+    "delete api-export-detail": finished_export,
+}
+# These take a POST and store nothing.
+READ_ONLY = [
+    "markdown-preview",
+    "survey-preview",
+    "survey-filter",
+    "calculators",
+    "calculator",
+    "survey-marking",
+    "marking-queue",
+    "survey-gradebook",
+    "survey-responses",
+    "survey-response",
+    "key-history",
+    "survey-compare",
+    "survey-compare-workbook",
+    "survey-agreement",
+]
