@@ -18,6 +18,8 @@ from surveys.models import Question
 MOST_DRAWN = 20
 MOST_OPTIONS = 100
 MOST_FINDINGS = 3
+# In all of its tables together. Any one pair of questions is within this.
+MOST_CELLS = 1_000_000
 
 
 class ComparedField(QuestionField):
@@ -76,6 +78,10 @@ class CompareResponses(Block):
         by, question = options["by"], options["question"]
         require_respondents(sample)
         subjects = [question] if question else _all_but(by, sample)
+        if _width(by) * sum(map(_width, subjects)) > MOST_CELLS:
+            raise UnavailableError(
+                _("There are too many options to compare every question at once. Choose one.")
+            )
         notes = [sample.attempts_note(first=False)]
         if any(isinstance(subject, str) for subject in [by, *subjects]):
             notes = score_notes(sample)
@@ -117,7 +123,7 @@ class CompareResponses(Block):
                 % {
                     "question": sides.name_of(each.question),
                     "by": sides.name_of(data["by"]),
-                    "gap": sentences.widest_gap(each),
+                    "gap": sentences.biggest_difference(each),
                 }
             )
             for each in clear[:MOST_FINDINGS]
@@ -132,6 +138,10 @@ def _all_but(by: sides.Subject, sample: Sample) -> list[sides.Subject]:
     ]
     subjects: list[sides.Subject] = [*dict(sides.results(sample)), *questions]
     return [subject for subject in subjects if subject != by]
+
+
+def _width(subject: sides.Subject) -> int:
+    return len(subject.options) if isinstance(subject, Question) else 1
 
 
 def _strongest_first(comparisons: Sequence[Comparison]) -> list[Comparison]:

@@ -132,8 +132,8 @@ def _compare(sample: Sample, by: Subject, rows: Groups, subject: Subject) -> Com
 
 def _means(amounts: Floats, rows: Groups, barred: Undefined | None) -> MeanComparison:
     """Somebody who ticked two options counts in the mean of both."""
-    repeated, groups = np.tile(amounts, len(rows.layers)), np.concatenate(rows.layers)
-    found = compare_means(repeated, groups, len(rows.labels))
+    people, groups = rows.members
+    found = compare_means(amounts[people], groups, len(rows.labels))
     if barred:
         return MeanComparison(int(np.isfinite(amounts).sum()), found.groups, barred, barred)
     return found

@@ -66,7 +66,7 @@ def panel(by: str, found: Comparison, display: Display) -> dict[str, Any]:
     context: dict[str, Any] = {
         "found": found,
         "verdict": sentences.verdict(found),
-        "gap": sentences.widest_gap(found),
+        "gap": sentences.biggest_difference(found),
         "statistics": sentences.statistics(found),
         "mean_statistics": sentences.mean_statistics(found) if found.table else [],
         "caution": sentences.caution(found),

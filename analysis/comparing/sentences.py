@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -14,6 +15,9 @@ from analysis.stats.group_means import GroupMean, WelchTest
 from analysis.stats.significance import SIGNIFICANCE
 from analysis.stats.undefined import Undefined
 from surveys.direction import isolated
+
+FEWEST_FOR_A_SHARE = 5
+FEWEST_FOR_A_MEAN = 2
 
 
 @dataclass(frozen=True)
@@ -37,15 +41,31 @@ def verdict(found: Comparison) -> Verdict:
     return Verdict(_("No clear difference"), "", _("A gap of this size could be chance."))
 
 
-def widest_gap(found: Comparison) -> str:
-    """The one contrast that a reader would point to in the picture."""
-    if found.table:
-        return _widest_share(found.rows, found.table)
-    # Groups of one are left out of the test, so they are named only if nothing else is left.
-    fewest = 2 if sum(group.n > 1 for _name, group in _groups(found)) > 1 else 1
-    means = [(group.mean, name) for name, group in _groups(found) if group.n >= fewest]
-    if len(means) < 2:
+def biggest_difference(found: Comparison) -> str:
+    """The one contrast that a reader would point to in the picture.
+
+    Small groups are passed over, since one person is always at 0% or 100%. The picture still shows
+    them, so the sentence then says which groups it is about.
+    """
+    sizes = found.table.row_totals if found.table else [group.n for _name, group in _groups(found)]
+    answered = [row for row, size in enumerate(sizes) if size]
+    fewest = FEWEST_FOR_A_SHARE if found.table else FEWEST_FOR_A_MEAN
+    large = [row for row in answered if sizes[row] >= fewest]
+    used = large if len(large) > 1 else answered
+    if len(used) < 2:
         return ""
+    if found.table:
+        sentence = _difference_in_shares(found.rows, found.table, used)
+    else:
+        sentence = _difference_in_means(_groups(found), used)
+    if used == answered:
+        return sentence
+    scope = _("%(sentence)s (counting only groups of %(fewest)d or more).")
+    return scope % {"fewest": fewest, "sentence": sentence.removesuffix(".")}
+
+
+def _difference_in_means(groups: list[tuple[str, GroupMean]], used: list[int]) -> str:
+    means = [(group.mean, name) for name, group in (groups[row] for row in used)]
     (low, lowest), (high, highest) = min(means), max(means)
     if fixed(low) == fixed(high):
         return _("Every group has a mean of %s.") % fixed(low)
@@ -57,6 +77,25 @@ def widest_gap(found: Comparison) -> str:
     }
 
 
+def _difference_in_shares(rows: list[str], table: Table, used: list[int]) -> str:
+    shares = np.array(table.counts)[used] / np.array(table.row_totals)[used, None]
+    column = int(np.ptp(shares, axis=0).round(9).argmax())
+    lowest, highest = shares[:, column].argmin(), shares[:, column].argmax()
+    low, high = percent(shares[lowest, column]), percent(shares[highest, column])
+    if low == high:
+        return _("The groups answered alike, to within one percentage point.")
+    return _(
+        "The biggest difference is in “%(answer)s”: %(high)s of “%(highest)s”, but "
+        "%(low)s of “%(lowest)s”."
+    ) % {
+        "answer": _brief(table.columns[column]),
+        "low": low,
+        "lowest": _brief(rows[used[lowest]]),
+        "high": high,
+        "highest": _brief(rows[used[highest]]),
+    }
+
+
 def _brief(label: str) -> str:
     """Fit to stand between quotation marks in a sentence."""
     return isolated(Truncator(label.strip('“”"') or label).chars(60))
@@ -64,34 +103,6 @@ def _brief(label: str) -> str:
 
 def _groups(found: Comparison) -> list[tuple[str, GroupMean]]:
     return list(zip(found.rows, found.means.groups, strict=True)) if found.means else []
-
-
-def _widest_share(rows: list[str], table: Table) -> str:
-    sizes = table.row_totals
-    # A group of one or two is always at 0% or 100% of something.
-    used = [row for row, size in enumerate(sizes) if size >= 5]
-    if len(used) < 2:
-        used = [row for row, size in enumerate(sizes) if size]
-    if len(used) < 2:
-        return ""
-    shares = [
-        sorted((table.counts[row][column] / sizes[row], row) for row in used)
-        for column in range(len(table.columns))
-    ]
-    column = max(range(len(shares)), key=lambda c: round(shares[c][-1][0] - shares[c][0][0], 9))
-    (low, lowest), (high, highest) = shares[column][0], shares[column][-1]
-    if low == high:
-        return _("Every group answered in the same proportions.")
-    return _(
-        "The widest gap is in “%(answer)s”: %(high)s for “%(highest)s” against %(low)s for "
-        "“%(lowest)s”."
-    ) % {
-        "answer": _brief(table.columns[column]),
-        "low": percent(low),
-        "lowest": _brief(rows[lowest]),
-        "high": percent(high),
-        "highest": _brief(rows[highest]),
-    }
 
 
 def statistics(found: Comparison) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from django.utils.translation import gettext as _
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from analysis.blocks.options import Extra
 from analysis.groups import group_numbers
 from analysis.sample import Sample
-from analysis.stats.crosstab import cross_count
+from analysis.stats.crosstab import Ticks, cross_count, cross_count_ticks
 from grading.cohort import Cohort
 from surveys.markup import plain_text
 from surveys.models import Question
@@ -35,23 +36,25 @@ class Groups:
     layers: list[NDArray[np.int16]]
     overlap: bool = False
 
-    @property
+    @cached_property
     def present(self) -> Mask:
         return np.asarray(np.logical_or.reduce(self.layers, dtype=bool))
 
+    @cached_property
+    def members(self) -> Ticks:
+        """Each respondent's row, once for each of their groups, and that group's position."""
+        rows = [np.flatnonzero(layer > 0) for layer in self.layers]
+        return np.concatenate(rows), np.concatenate(list(map(np.take, self.layers, rows)))
+
     def sizes(self, among: Mask) -> NDArray[np.int64]:
-        counts = [
-            np.bincount(layer * among, minlength=len(self.labels) + 1) for layer in self.layers
-        ]
-        return np.asarray(np.sum(counts, axis=0)[1:])
+        rows, positions = self.members
+        return np.bincount(positions * among[rows], minlength=len(self.labels) + 1)[1:]
 
     def against(self, other: Groups) -> NDArray[np.int64]:
         shape = len(self.labels), len(other.labels)
-        counts = np.zeros(shape, np.int64)
-        for rows in self.layers:
-            for columns in other.layers:
-                counts += cross_count(rows, columns, shape)
-        return counts
+        if self.overlap or other.overlap:
+            return cross_count_ticks(self.members, other.members, shape, len(self.present))
+        return cross_count(self.layers[0], other.layers[0], shape)
 
     def without(self, places: Collection[int]) -> Groups:
         kept = ~np.isin(range(len(self.labels)), list(places))

@@ -10,6 +10,7 @@ from analysis.comparing import sentences
 from analysis.comparing.comparison import Comparison, Table
 from analysis.comparing.display import share
 from analysis.comparing.sides import name_of
+from analysis.formatting import number
 from analysis.sample import Sample
 from analysis.stats.crosstab import Association
 from analysis.stats.estimate import limits
@@ -22,19 +23,26 @@ from analysis.workbooks import (
     Book,
     Sheet,
     Styled,
+    TooLargeError,
     Value,
     fitted_width,
 )
 
 AGREEMENT_FILL = "E3F4E8"
 P_VALUE = "[<0.001]0.00E+00;0.000"
+MOST_CELLS = 250_000  # Each is written up to five times, while the page waits.
 
 Tabled = list[tuple[Comparison, Table]]
 
 
 def workbook(sample: Sample, by: str, comparisons: Sequence[Comparison]) -> Book:
-    book = Book()
     tables = [(found, found.table) for found in comparisons if found.table]
+    if sum(len(found.rows) * len(table.columns) for found, table in tables) > MOST_CELLS:
+        raise TooLargeError(
+            _("A workbook holds tables of up to %s cells in all. Compare fewer options at once.")
+            % number(MOST_CELLS)
+        )
+    book = Book()
     labels = [label for found in comparisons for label in [*found.rows, _corner(by, found)]]
     columns = max((len(table.columns) for _found, table in tables), default=0)
     widths = [fitted_width(labels, least=24), *[14] * max(columns + 1, 6)]

@@ -14,12 +14,28 @@ SMALL_EXPECTED = 5
 SIMULATIONS = (299, 3999)
 MOST_CELLS_SIMULATED = 200
 
+# For each tick, who made it, from 0, and its position, from 1.
+Ticks = tuple[Integers, Integers]
+
 
 def cross_count(rows: Integers, columns: Integers, shape: tuple[int, int]) -> NDArray[np.int64]:
     """Count pairs of positions, which start at 1. A pair with a 0 (a blank) drops out."""
     height, width = shape[0] + 1, shape[1] + 1
     cells = np.bincount(rows.astype(np.intp) * width + columns, minlength=height * width)
     return cells.reshape(height, width)[1:, 1:]
+
+
+def cross_count_ticks(
+    rows: Ticks, columns: Ticks, shape: tuple[int, int], people: int
+) -> NDArray[np.int64]:
+    """`cross_count` where a person may have several positions, and counts in every pair of them."""
+    from scipy.sparse import csr_array  # Slow to load, and seldom needed.
+
+    left, right = (
+        csr_array((np.ones(len(who), np.int64), (who, positions - 1)), shape=(people, width))
+        for (who, positions), width in zip((rows, columns), shape, strict=True)
+    )
+    return np.asarray((left.T @ right).toarray())
 
 
 @dataclass(frozen=True)
