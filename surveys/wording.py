@@ -3,13 +3,8 @@
 import re
 import unicodedata
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
-
-from surveys.table.storage import Mask
 
 # Neither can be stored in PostgreSQL or Arrow.
 NUL_OR_SURROGATE = re.compile("[\x00\ud800-\udfff]")
@@ -36,7 +31,3 @@ def tidied(text: str) -> str:
 
 def folded(text: str) -> str:
     return tidied(text).casefold()
-
-
-def contains(texts: pa.Array, words: str) -> Mask:
-    return np.asarray(pc.match_substring(texts, words, ignore_case=True).fill_null(False))

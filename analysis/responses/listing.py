@@ -11,8 +11,8 @@ from grading.cohort import Cohort
 from grading.paper import Standing
 from surveys.models import Response
 from surveys.names import sort_keys
+from surveys.searching import contains, matching_ids
 from surveys.table.storage import Mask
-from surveys.wording import contains
 
 SORTS = ("number", "submitted", "name", "score")
 
@@ -78,6 +78,9 @@ def _matches(cohort: Cohort, words: str) -> Mask:
     if words.startswith("#") and words[1:].isdecimal() and len(words) < 10:
         return np.asarray(cohort.table.numbers == int(words[1:]))
     found = contains(cohort.names, words).copy()
+    if cohort.table.participants.any():
+        people = matching_ids(cohort.survey.participants.all(), words, "email", "student_id")
+        found |= np.isin(cohort.table.participants, people)
     for question in cohort.questions:
         found |= question.kind.matches(question, cohort.table, words)
     return found

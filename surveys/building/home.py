@@ -17,6 +17,7 @@ from surveys.access import Action, SurveyRequest, survey_page, surveys_of
 from surveys.models import Question, Response, Survey
 from surveys.models.attempt import Attempt
 from surveys.models.survey import validate_time_zone
+from surveys.searching import matching_ids
 from surveys.taking.attempts import finish_overdue
 
 PER_PAGE = 30
@@ -43,7 +44,9 @@ class NewSurveyForm(forms.ModelForm[Survey]):
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     words = request.GET.get("q", "").replace("\0", "").strip()[:200]
-    surveys = surveys_of(request.user).select_related("owner").filter(title__icontains=words)
+    surveys = surveys_of(request.user).select_related("owner")
+    if words:
+        surveys = surveys.filter(pk__in=matching_ids(surveys, words, "title"))
     page = Paginator(surveys, PER_PAGE).get_page(request.GET.get("page"))
     under_way = Attempt.objects.filter(survey__in=list(page)).values_list("survey", flat=True)
     being_taken = set(under_way.distinct())

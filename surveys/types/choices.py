@@ -4,15 +4,17 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from surveys.models import Question
+from surveys.searching import contains
 from surveys.selections import split_labels
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Mask
 from surveys.types.base import Key, QuestionType, Variable
-from surveys.wording import clean_text, contains, folded
+from surveys.wording import clean_text, folded
 
 LONGEST_LIST = 100_000
 
@@ -72,8 +74,9 @@ class ChoiceType(QuestionType):
 
     def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
         found = np.zeros(len(table), bool)
-        for option in question.all_options:
-            if folded(words) in folded(option.label):
+        labels = pa.array([option.label for option in question.all_options], pa.string())
+        for option, is_match in zip(question.all_options, contains(labels, words), strict=True):
+            if is_match:
                 found |= self.chose(table[question], option.id)
             if option.is_other:
                 found |= contains(table.prose(question.other_column), words)

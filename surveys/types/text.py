@@ -7,13 +7,14 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from surveys.models import Question
+from surveys.searching import contains
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import TEXT, Column, Floats, Mask
 from surveys.types import question_types
 from surveys.types.base import Key, QuestionType, Variable
 from surveys.types.inputs import Input
 from surveys.types.spellings import Spellings
-from surveys.wording import clean_text, contains, folded, tidied
+from surveys.wording import clean_text, folded, tidied
 
 
 def as_compared(key: Key, text: str) -> str:

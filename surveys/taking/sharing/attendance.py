@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from surveys.accounts.links import absolute_url
 from surveys.answers import field_names
 from surveys.models import Participant, Survey
+from surveys.searching import matching_ids
 from surveys.taking import entries, schedule
 from surveys.taking.attempts import finish_overdue
 from surveys.taking.paper import paper_of
@@ -50,10 +51,9 @@ def context(request: HttpRequest, survey: Survey) -> dict[str, Any]:
     counts["waiting"] = listed.filter(STATES["waiting"]).count()
     counts["finished"] = max(counts["everyone"] - counts["waiting"] - counts["started"], 0)
     listed = listed.filter(STATES.get(request.GET.get("show", ""), Q()))
-    if words := request.GET.get("q", "").replace("\0", "").strip():
-        listed = listed.filter(
-            Q(name__icontains=words) | Q(email__icontains=words) | Q(student_id__icontains=words)
-        )
+    if words := request.GET.get("q", "").strip():
+        found = matching_ids(survey.participants.all(), words, "name", "email", "student_id")
+        listed = listed.filter(pk__in=found)
     page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
     return {
         "counts": counts,
