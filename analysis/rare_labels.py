@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from analysis.groups import marks_out_people
 from surveys.models import Option, Question
 from surveys.table.answer_table import AnswerTable
+from surveys.typed_options import may_be_typed
 from surveys.wording import folded
 
 STAND_IN = gettext_lazy("Rare answer")
@@ -27,9 +28,7 @@ def without_rare_labels(question: Question, table: AnswerTable, fewest: int) -> 
         people = int(np.count_nonzero(question.kind.chose(table[question], option.id)))
         if marks_out_people(question):
             return people < fewest
-        # A wrong answer that an import met once may be that person's own words.
-        is_theirs = question.order_is_guessed and option.id not in question.right_options
-        return people == 1 and is_theirs and not question.kind.is_numeric
+        return people == 1 and may_be_typed(question, option)
 
     rare = set(filter(is_rare, question.all_options))
     masked = copy(question)

@@ -68,6 +68,7 @@ def revised(
                 pinned=bool(draft.get("pinned", option.pinned)),
                 is_other=bool(draft.get("is_other", option.is_other)),
                 missing=bool(draft.get("missing", missing)),
+                from_answers=bool(draft.get("from_answers", option.from_answers)),
             )
         )
     offered = len(options)

@@ -18,6 +18,7 @@ from surveys.models import Participant, Question, Response, Survey
 from surveys.models.job import Job
 from surveys.models.lookup import look_up
 from surveys.models.snapshot import span_of
+from surveys.typed_options import erase_own_options
 from surveys.types.base import Answer
 
 # Somebody has been erased from `survey`, so an app drops the files that may still hold them.
@@ -100,8 +101,9 @@ def edit(
 
 @transaction.atomic
 def delete(response: Response, user: User) -> None:
-    """With its marks, its history and the stored files that may hold it."""
+    """With its marks, its history, options made of its words and the files that may hold it."""
     hold(response)
+    erase_own_options(response, user)
     with _rewriting(response.survey, [response.number]):
         response.delete()
     response.survey.advance("unlisted")

@@ -1,8 +1,11 @@
 from copy import copy
 from dataclasses import replace
 
+import numpy as np
+import pyarrow.compute as pc
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -20,6 +23,7 @@ from surveys.access import Action, SurveyRequest, survey_page
 from surveys.answers import Checked, chosen, display, field_names, from_form
 from surveys.models import Question, Response, Survey
 from surveys.redirects import next_url
+from surveys.table.loading import load_table
 from surveys.taking import entries
 from surveys.taking.fields import Field, values_from
 
@@ -56,9 +60,11 @@ def responses_tab(request: SurveyRequest, sample: Sample) -> HttpResponse:
 def show(request: SurveyRequest, survey: Survey, number: int) -> HttpResponse:
     visible = Response.objects.visible(survey)
     numbers = visible.values_list("number", flat=True)
+    response, questions = _response(survey, number), list(survey.questions.all())
     context = {
         "tab": "responses",
-        "paper": marked_paper(_response(survey, number), list(survey.questions.all())),
+        "paper": marked_paper(response, questions),
+        "namesakes": _namesakes(response, questions) if request.can["edit"] else [],
         "previous": numbers.filter(number__lt=number).last(),
         "next": numbers.filter(number__gt=number).first(),
     }
@@ -108,6 +114,19 @@ def delete(request: SurveyRequest, survey: Survey, number: int) -> HttpResponse:
 
 @require_POST
 @survey_page(Action.EDIT)
+def erase(request: SurveyRequest, survey: Survey, number: int) -> HttpResponse:
+    """Somebody who is on no roster: this response, and those others that the page named."""
+    response, named = _response(survey, number), request.POST.getlist("also")
+    others = [n for n in _namesakes(response, list(survey.questions.all())) if str(n) in named]
+    with transaction.atomic():
+        for each in [number, *others]:
+            responses.delete(_response(survey, each), request.user)
+    messages.success(request, _("The person has been erased."))
+    return redirect("survey-responses", survey.pk)
+
+
+@require_POST
+@survey_page(Action.EDIT)
 def set_absence(request: SurveyRequest, survey: Survey, number: int) -> HttpResponse:
     response = _response(survey, number)
     responses.set_did_not_sit(survey, [response.number], "absent" in request.POST, request.user)
@@ -130,6 +149,19 @@ def mark_blank_absent(request: SurveyRequest, survey: Survey) -> HttpResponse:
 
 def _response(survey: Survey, number: int) -> Response:
     return get_object_or_404(Response.objects.visible(survey), number=number)
+
+
+def _namesakes(response: Response, questions: list[Question]) -> list[int]:
+    """The numbers of the other responses, off the roster, with just the same names and IDs."""
+    identifiers = [question for question in questions if question.kind.is_identifier]
+    if response.participant_id or not any(q.column in response.answers for q in identifiers):
+        return []
+    table = load_table(response.survey)
+    alike = (table.participants == 0) & (table.numbers != response.number)
+    for question in identifiers:
+        own = pc.utf8_lower(response.answers.get(question.column, ""))
+        alike &= np.asarray(pc.equal(pc.utf8_lower(table[question].fill_null("")), own))
+    return list(table.numbers[alike].tolist())
 
 
 def _touched(questions: list[Question], posted: QueryDict, seen: str) -> list[Question]:

@@ -14,6 +14,7 @@ urlpatterns = [
                 path("<int:number>/edit/", pages.edit, name="response-edit"),
                 path("<int:number>/absence/", pages.set_absence, name="response-absence"),
                 path("<int:number>/delete/", pages.delete, name="response-delete"),
+                path("<int:number>/erase/", pages.erase, name="response-erase"),
             ]
         ),
     ),

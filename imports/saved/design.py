@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from copy import deepcopy
+from dataclasses import astuple
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -97,7 +98,7 @@ def _question(survey: Survey, record: Record) -> Question:
 
 def _option(option: Option) -> Option:
     label = clean_text(option.label, options.LABEL_LIMIT)
-    flags = map(bool, (option.pinned, option.is_other, option.retired, option.missing))
+    flags = map(bool, astuple(option)[3:])
     return Option(int(option.id), label, int(option.code), *flags)
 
 

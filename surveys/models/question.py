@@ -30,6 +30,8 @@ class Option:
     is_other: bool = False
     retired: bool = False
     missing: bool = False
+    # An import met it among the answers, and no author listed it.
+    from_answers: bool = False
 
 
 class Treatment(models.TextChoices):
