@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.utils.text import Truncator, get_text_list
+from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
@@ -11,7 +11,7 @@ from analysis.charts import Axis, Bar, Bars, Lines, Series
 from analysis.charts.parts import Chart
 from analysis.consistency.sitting import Sitting, scope_notes, why_withheld
 from analysis.formatting import percent
-from analysis.naming import listed
+from analysis.naming import listed, shortened
 from analysis.sample import Sample
 from analysis.stats.key_check import MIN_RESPONDENTS
 from surveys.direction import isolated
@@ -22,6 +22,7 @@ from surveys.models import Option
 SMALL_CLASS = 100
 MOST_FINDINGS = 3
 MOST_CHARTED = 8
+LONGEST_LABEL = 72
 
 
 @blocks.register
@@ -89,12 +90,14 @@ def _review(suspect: Suspect) -> str:
     }
 
 
-def _label(option: Option) -> str:
-    return isolated(Truncator(Truncator(plain_text(option.label)).words(7)).chars(60))
+def _label(suspect: Suspect, option: Option) -> str:
+    options = [each.option for each in suspect.evidence]
+    labels = shortened([plain_text(each.label) for each in options], LONGEST_LABEL)
+    return isolated(labels[options.index(option)])
 
 
 def _named(suspect: Suspect, options: list[Option]) -> str:
-    quoted = [_("“%(label)s”") % {"label": _label(option)} for option in options]
+    quoted = [_("“%(label)s”") % {"label": _label(suspect, option)} for option in options]
     word = _("and") if suspect.question.kind.takes_several else _("or")
     return str(get_text_list(quoted, word))
 
@@ -104,7 +107,7 @@ def _in_words(suspect: Suspect) -> list[str]:
     changed = [each for each in suspect.evidence if each.keyed != each.suggested]
     sentences = []
     for each in sorted(changed, key=lambda each: each.keyed):
-        figures = {"label": _label(each.option), "share": percent(each.share)}
+        figures = {"label": _label(suspect, each.option), "share": percent(each.share)}
         if not each.share:
             text = _("Nobody chose “%(label)s”.")
         elif each.thirds:
@@ -131,7 +134,7 @@ def _chart(suspect: Suspect) -> Chart:
     series, bars = [], []
     ranked = sorted(suspect.evidence, key=lambda e: (not (e.keyed or e.suggested), -e.share))
     for each in (each for each in suspect.evidence if each in ranked[:MOST_CHARTED]):
-        label, (role, tone) = _label(each.option), _role(each)
+        label, (role, tone) = _label(suspect, each.option), _role(each)
         bars.append(Bar(label, each.share, tone=tone, note=role))
         if each.thirds:
             name, dashed = f"{label} ({role})" if role else label, tone == "bad"

@@ -7,7 +7,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from analysis.naming import short_title
+from analysis.naming import short_titles
 from analysis.sample import Sample
 from common.merging import MergingForm
 from surveys.direction import isolated
@@ -34,7 +34,8 @@ class QuestionField(forms.Field):
     def bind(self, sample: Sample) -> None:
         self.questions = sample.questions
         self.extra_labels = dict(self.extras(sample))
-        offered = [(q.name, short_title(q, 90)) for q in sample.questions if self.accepts(q)]
+        accepted = list(filter(self.accepts, sample.questions))
+        offered = zip((q.name for q in accepted), short_titles(accepted, 90), strict=True)
         self.widget.choices = [*self.empty_choice(), *offered, *self.extra_labels.items()]
 
     def empty_choice(self) -> list[Extra]:

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from analysis.blocks import blocks
@@ -9,7 +8,7 @@ from analysis.blocks.options import Extra, OptionsForm, QuestionField
 from analysis.charts import Axis, Bar, Bars, Chart, Histogram
 from analysis.formatting import DASH, number, percent
 from analysis.groups import is_graded
-from analysis.naming import short_title
+from analysis.naming import gist, short_title
 from analysis.sample import Sample
 from analysis.stats.undefined import Undefined
 from analysis.summaries.answers import Summary, Tally, summarise
@@ -108,7 +107,7 @@ def _chart(summary: Summary) -> Chart | None:
 
 
 def _bar(tally: Tally, keyed: bool) -> Bar:
-    label = Truncator(tally.answer).chars(LONGEST_ANSWER)
+    label = gist(tally.answer, LONGEST_ANSWER)
     hidden = isinstance(tally.count, Undefined)
     text = DASH if hidden else f"{percent(tally.share)} ({number(tally.count)})"
     if tally.is_right:

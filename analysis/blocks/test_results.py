@@ -7,7 +7,7 @@ from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Finding, Options
 from analysis.charts import Bar, Bars
 from analysis.formatting import number, percent, reason
-from analysis.naming import short_title
+from analysis.naming import short_titles
 from analysis.privacy import withheld
 from analysis.sample import Sample
 from analysis.stats.undefined import Undefined
@@ -15,6 +15,7 @@ from analysis.summaries.totals import counted_scores, pass_rate, score_notes, sh
 
 # From this many questions on, their bars stand in two columns where there is room.
 TWO_COLUMNS_FROM = 8
+LONGEST_TITLE = 90
 # Enough to tell whether partial credit is common.
 ROWS_SEEN = 5000
 
@@ -60,7 +61,8 @@ class TestResults(Block):
         }
 
     def present(self, data: Data) -> dict[str, Any]:
-        bars = [Bar(short_title(row["question"]), row["correct"]) for row in data["questions"]]
+        titles = short_titles([row["question"] for row in data["questions"]], LONGEST_TITLE)
+        bars = list(map(Bar, titles, (row["correct"] for row in data["questions"])))
         half = (len(bars) + 1) // 2
         columns = [bars[:half], bars[half:]] if len(bars) >= TWO_COLUMNS_FROM else [bars]
         title = str(_("Percent correct per question"))

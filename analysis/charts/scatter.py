@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 from analysis.charts.markup import at, ink, legend, numbers, tag
 from analysis.charts.parts import Axis, Chart, Marker, Scale, Value, known
 from analysis.charts.plot import labelled_uprights, level, plot
+from analysis.naming import shortened
 
 # Pixels. Labels are laid out for a half-width card; a phone keeps those of toned points.
 WIDTH, HEIGHT, CHARACTER, LINE, DOT = 420, 280, 7, 13, 7
@@ -103,9 +104,10 @@ def _diagonal(x: Scale, y: Scale) -> SafeString:
 def _labels(placed: Sequence[tuple[Point, float, float]]) -> Iterator[SafeString]:
     """Each label on the first free side of its point."""
     taken = [_box(across, down, -4, -4, 8, 8) for _, across, down in placed]
+    labels = [point.label for point, _, _ in placed]
+    texts = dict(zip(labels, shortened(labels, LONGEST_LABEL), strict=True))
     for point, across, down in sorted(placed, key=lambda each: not each[0].tone):
-        long = len(point.label) > LONGEST_LABEL
-        text = point.label[: LONGEST_LABEL - 1] + "…" if long else point.label
+        text = texts[point.label]
         width = len(text) * CHARACTER
         sides = [
             ("start", DOT, DOT, -LINE / 2),

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from analysis.charts import Axis, Lines, Series
 from analysis.consistency.sitting import Sitting
 from analysis.formatting import percent
+from analysis.naming import shortened
 from analysis.privacy import withheld
 from analysis.sample import Sample
 from analysis.stats.score_groups import Shares, option_shares
@@ -19,6 +19,7 @@ from surveys.table.answer_table import AnswerTable
 
 # The palette has eight colours, one of which is too like the key's.
 DISTRACTOR_TONES = "1345786"
+LONGEST_LABEL = 72
 
 
 @dataclass(frozen=True)
@@ -79,15 +80,17 @@ def choices_chart(name: str, rows: list[Choice]) -> Lines | None:
     if not rows or not (bands := len(rows[0].bands)):
         return None
     leading = sorted(rows, key=lambda row: (not row.is_key, -row.count))[: len(DISTRACTOR_TONES)]
+    drawn = [row for row in rows if row in leading]
+    labels = shortened([plain_text(row.label) for row in drawn], LONGEST_LABEL)
     series = [
         Series(
-            Truncator(plain_text(row.label)).chars(32) + " ✓" * row.is_key,
+            labels[place] + " ✓" * row.is_key,
             row.bands,
             tone="good" if row.is_key else DISTRACTOR_TONES[place],
             strong=row.is_key,
             dashed=not row.is_key and place % 2 == 1,
         )
-        for place, row in enumerate(row for row in rows if row in leading)
+        for place, row in enumerate(drawn)
     ]
     between = {3: [_("Middle")], 4: [_("Low"), _("High")], 5: [_("Low"), _("Middle"), _("High")]}
     return Lines(

@@ -1,15 +1,20 @@
 """`analysis.formatting` for templates. An undefined figure is a dash that carries its reason."""
 
+from collections.abc import Sized
 from decimal import Decimal
+from itertools import pairwise
 
 from django import template
 from django.utils.html import format_html
 
-from analysis import formatting
+from analysis import formatting, naming
 from analysis.formatting import Shown
+
+COLUMNS_ON_PAPER = 6
 
 register = template.Library()
 register.filter(formatting.reason)
+register.filter(naming.gist)
 
 
 def _explained(text: str, value: Shown) -> str:
@@ -54,3 +59,12 @@ def fixed_beside(value: Shown, places: int, *thresholds: float | Decimal) -> str
 @register.simple_tag
 def percent_beside(share: Shown, places: int, *thresholds: float | Decimal) -> str:
     return _explained(formatting.percent(share, places, thresholds), share)
+
+
+@register.filter
+def paper_widths(columns: Sized) -> list[str]:
+    """Slices that share out the columns of a table too wide for paper. Empty if it fits."""
+    starts = range(0, len(columns), COLUMNS_ON_PAPER)
+    if len(starts) < 2:
+        return []
+    return [*(f"{start}:{end}" for start, end in pairwise(starts)), f"{starts[-1]}:"]

@@ -129,3 +129,21 @@ def test_printing_waits_for_a_slow_block_and_states_the_date_filter_and_n(page, 
     expect(heading).to_be_visible()
     expect(heading).to_contain_text(re.compile(r"Date.*20\d\d.*From 1 Jan 2000.*n = 250", re.S))
     expect(page.get_by_role("button")).to_have_count(0)
+
+
+def test_a_cards_switches_and_a_typed_score_are_kept(page, sign_in, owner):
+    view = create_view(reference_test("training-assessment", "weighted", owner), "Report")
+    add_block(view, "compare", {"by": "Department", "question": "Q1"})
+    sign_in(owner)
+    page.goto(view.get_absolute_url())
+    for name in ("Advanced", "Heatmap"):
+        page.get_by_text(name, exact=True).click()
+    page.get_by_label("Cells").select_option("row")
+    expect(page.get_by_text("Percentages are of each row.")).to_be_visible()
+
+    button(page, "Filter").click()
+    page.get_by_label("Lowest score (%)").fill("50")
+    link(page.get_by_role("dialog"), "Sales").click()
+    expect(page.locator(".filter-bar .chip")).to_contain_text(["Sales", "Score ≥ 50%"])
+    expect(page.get_by_label("Heatmap")).to_be_checked()
+    expect(page.get_by_label("Cells")).to_have_value("row")

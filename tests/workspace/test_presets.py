@@ -6,6 +6,8 @@ from analysis.blocks.base import Finding, Urgency
 from analysis.models import View
 from analysis.workspace.cards import Card, headlines
 from analysis.workspace.presets import PRESETS, create_from_preset, opening_report
+from surveys import keys
+from surveys.direction import isolated
 from tests.factories import add_question, make_survey, reference_test
 
 
@@ -73,3 +75,14 @@ def test_findings_go_by_urgency_and_key_checks_lead():
     assert [each.finding.text for each in headlines(cards, View())] == ["key"]
     found = headlines(cards, View(shows_findings=True))
     assert [each.finding.text for each in found] == ["key", "act", "calm", "note"]
+
+
+def test_a_suspect_key_heads_the_report_that_an_import_opens(signed_in, owner):
+    survey = reference_test("training-assessment", owner=owner)
+    address = opening_report(survey).get_absolute_url()
+    question = survey.questions.first()
+    wrong = next(each.id for each in question.options if each.id not in question.right_options)
+    warning = f"Review the key of {isolated(question.name)}"
+    assert warning not in signed_in.get(address).text
+    keys.change(survey, owner, {question: {"key": {"options": [wrong]}}}, confirmed=True)
+    assert warning in signed_in.get(address).text.partition('id="board"')[0]

@@ -1,3 +1,4 @@
+from analysis.workspace.publishing import share_view
 from tests.factories import add_question, answer, make_survey
 
 
@@ -34,3 +35,15 @@ def test_a_refused_save_leaves_no_empty_view(signed_in, exam):
     response = signed_in.post(f"/surveys/{exam.pk}/results/save/question-summary/?question=Nope")
     assert response.status_code == 400
     assert not exam.views.exists()
+
+
+def test_a_block_saved_under_a_filter_arrives_as_its_view_will_open(signed_in, exam, view, sales):
+    share_view(view)
+    address = f"/surveys/{exam.pk}/results/save/score-distribution/?{sales}"
+    dialog = signed_in.get(address).text
+    assert "Shared</span>" in dialog
+    assert "will lose your filter" in dialog
+    for chosen, size in [(view.pk, "14 respondents"), ("", "6 of 14 respondents")]:
+        arrival = signed_in.post(address, {"view": chosen}).url
+        assert "?" not in arrival
+        assert size in signed_in.get(arrival.partition("#")[0]).text
