@@ -71,12 +71,11 @@ def revised(
                 from_answers=bool(draft.get("from_answers", option.from_answers)),
             )
         )
-    offered = len(options)
     options += _retired(list(unclaimed.values()), options)
-    if is_scale and not codes.are_set_by_hand(existing):
-        options = codes.coded_by_label(options, typed)
-    _refuse_twins(options[:offered])
-    return codes.following_labels(options) if is_scale else options
+    if is_scale:
+        options = codes.for_scale(options, existing, typed)
+    _refuse_twins([option for option in options if not option.retired])
+    return options
 
 
 def _claim(unclaimed: dict[int, Option], option_id: int | None) -> Option | None:

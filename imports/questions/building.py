@@ -37,7 +37,9 @@ def question_from(draft: Draft) -> Question:
                     _("A choice question needs from 1 to %(limit)s options. Make it a text.")
                     % {"limit": limits.OPTIONS}
                 )
-            question.all_options = options.revised([], _coded(draft))
+            question.all_options = options.revised(
+                [], _coded(draft), is_scale=draft.kind is Kind.RATING
+            )
             question.order_is_guessed = draft.order_guessed
         if draft.graded:
             question.key = _key(draft, question)

@@ -2,8 +2,8 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from surveys import questions
-from tests.building.support import open_editor, save
-from tests.factories import add_question
+from tests.building.support import open_editor, post, save
+from tests.factories import add_question, change
 
 
 @pytest.fixture
@@ -36,3 +36,47 @@ def test_a_condition_follows_its_question_into_another_type(survey, source):
     add_question(survey, "text", show_if={"question": source.pk, "options": [1]})
     successor = questions.edit(source, None, type="multiple").question
     assert survey.questions.last().show_if == {"question": successor.pk, "options": [1]}
+
+
+@pytest.fixture
+def follow_up(survey, source):
+    return add_question(survey, "text", points=0, show_if={"question": source.pk, "options": [1]})
+
+
+def test_a_follow_up_reworded_meanwhile_has_its_condition_and_place_after_an_undo(
+    signed_in, survey, source, follow_up
+):
+    post(signed_in, "outline-delete", survey, item=f"q{source.pk}")
+    card = save(signed_in, survey, open_editor(signed_in, survey, follow_up), text="Why?").text
+    assert ("Everybody sees it" in card, "Shown only if" in card) == (True, False)
+    post(signed_in, "outline-duplicate", survey, item=f"q{follow_up.pk}")
+    post(signed_in, "outline-restore", survey, question=source.pk)
+    condition = {"question": source.pk, "options": [1]}
+    assert [question.show_if for question in survey.questions.all()] == [None, condition, condition]
+
+
+def test_a_condition_keeps_an_answer_that_is_no_longer_offered(
+    signed_in, survey, source, follow_up
+):
+    questions.edit(source, None, options=["No", "Perhaps"])
+    save(signed_in, survey, open_editor(signed_in, survey, follow_up), text="Why?")
+    assert survey.questions.values_list("text", "show_if").last() == ("Why?", follow_up.show_if)
+
+
+def test_a_question_keeps_its_options_while_a_condition_rests_on_them(survey, source, follow_up):
+    with pytest.raises(ValidationError, match="Q2 is shown depending on its options"):
+        questions.edit(source, None, type="text")
+    assert survey.questions.first().type == "single"
+
+
+def test_with_grading_off_a_once_keyed_question_takes_a_condition(signed_in, survey, source):
+    question = add_question(survey, answer="A")
+    change(survey, is_graded=False)
+    values = open_editor(signed_in, survey, question) | {"show_if": source.pk}
+    assert "Saving removes the answer key" in save(signed_in, survey, values, redraw=1).text
+    save(signed_in, survey, values | {f"show_if-{source.pk}": 2})
+    question.refresh_from_db()
+    assert (question.show_if["options"], question.key) == ([2], None)
+    assert survey.score_changes.first().before["questions"][question.column] == {
+        "key": {"options": [1]}
+    }

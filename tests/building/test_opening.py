@@ -108,3 +108,18 @@ def test_a_test_that_asks_nobodys_name_is_pointed_out(owner, fields, warns):
     survey = make_survey(owner, **fields)
     add_question(survey, text="Which?", answer="A")
     assert ("no names" in found(survey)) == warns
+
+
+def test_a_key_that_is_worth_nothing_is_a_problem(survey):
+    add_question(survey, answer="A")
+    assert "worth 0 points" not in found(survey)
+    add_question(survey, answer="A", points=0)
+    assert "worth 0 points" in found(survey)
+
+
+@pytest.mark.parametrize(
+    ("key", "is_problem"), [("10", False), ("11", True), ("11 ± 1", False), ("5|-1", True)]
+)
+def test_a_right_number_that_nobody_may_enter_is_a_problem(survey, key, is_problem):
+    add_question(survey, "number", answer=key, settings={"minimum": 0, "maximum": 10})
+    assert ("outside the range" in found(survey)) == is_problem

@@ -181,3 +181,11 @@ def test_confirming_a_guessed_order_settles_every_question_with_those_options(si
         stored = [(option.id, option.label, option.code) for option in question.options]
         assert stored == [(2, "Low", 1), (3, "Mid", 2), (1, "High", 3)]
     assert list(survey.questions.filter(order_is_guessed=True)) == [unrelated]
+
+
+def test_a_name_question_turned_into_a_keyed_choice_is_worth_a_point(signed_in, survey):
+    new_question(signed_in, survey, "identifier")
+    values = open_editor(signed_in, survey, survey.questions.get())
+    values = values_in(save(signed_in, survey, values, type="single", redraw=1))
+    save(signed_in, survey, values, option_label=list("ABC"), key_options="new1")
+    assert survey.questions.values_list("points", "key").get() == (1, {"options": [2]})

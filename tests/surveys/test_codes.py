@@ -32,6 +32,7 @@ def test_a_scale_relabelled_from_zero_counts_from_zero(signed_in, survey):
         ("0 5 10", "−5 0 +5", [-5, 0, 5]),
         ("1 2 3 N/A", "1 2 3 4 5 N/A", [1, 2, 3, 4, 5, 6]),
         ("Low Mid High", "Low Mid High", [1, 2, 3]),
+        ("N/A Low High", "N/A Low High Top", [4, 1, 2, 3]),
         ("1 01", "1 01", [1, 2]),
     ],
 )
