@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from imports.demos import FOLDER
 from surveys.models import Survey
-from tests.imports.support import SAMPLES, imported, labels, totals
+from tests.imports.support import SAMPLES, cells, imported, labels, totals
 
 
 @pytest.fixture
@@ -81,3 +81,17 @@ def test_the_same_file_is_not_added_twice_unnoticed(page, choose, owner):
 
     expect(page.get_by_role("alert").filter(has_text="already imported")).to_be_visible()
     assert survey.responses.count() == 4
+
+
+def test_the_preview_asks_whose_key_and_whose_names_a_file_has(page, choose, owner):
+    survey = imported("Name,Q1\nKey,A\nAmy,A\nBo,B\n", owner=owner)
+    choose(b"Wer,Q1\nKey,B\nCy,A\nDina,B\n", f"/surveys/{survey.pk}/import/")
+
+    page.get_by_role("button", name="They are the same").click()
+    page.get_by_role("button", name="Score them as the survey does").click()
+    expect(page.get_by_role("alert")).to_have_count(0)
+    page.get_by_role("button", name="Import", exact=True).click()
+
+    expect(page.get_by_text("Imported 2 responses")).to_be_visible()
+    survey.refresh_from_db()
+    assert (cells(survey, "Name")[2:], totals(survey)[2:]) == (["Cy", "Dina"], [1, 0])
