@@ -212,7 +212,7 @@ def _compare_totals(result: Review, ours: Floats) -> None:
     ]
     is_settled = result.plan.choices.rescore or any(entry.listed for entry in layout.entries)
     if result.differing and layout.total.is_binding and not is_settled:
-        advice = _("The file was scored with other right answers or points than ours.")
+        advice = _("The file was scored with other right answers or points. Check them first.")
         result.problems.append(Problem(f"{differing_totals(result)} {advice}", setting="rescore"))
 
 

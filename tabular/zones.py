@@ -32,5 +32,5 @@ def in_zone(clock: dt.datetime, name: str, local: dt.tzinfo, is_stated: bool) ->
         return clock.replace(tzinfo=dt.timezone(dt.timedelta(hours=HOURS[name])))
     if is_stated:
         return clock.replace(tzinfo=local)
-    message = _("“%(name)s” does not name one time zone. Say which zone the times are in.")
+    message = _("“%(name)s” does not name one time zone. Give the file’s time zone.")
     raise AmbiguousError(message % {"name": name}, "time_zone")

@@ -19,7 +19,7 @@ TRACE = re.compile(
     r"(access|invit(e|ation)|login|personal|participation)-?(code|key|token|link)|token|passcode"
     r"|password|ip-?(v[46])?(addr(ess)?)?|remote-?addr|macaddress|useragent|u?uid|guid"
     r"|(device|session|cookie|worker|prolificp?|panell?(ist)?|response|external)id"
-    r"|(tele|cell|mobile)?phone(number|no)|zugangs(code|schlüssel)|ip-?adresse|adresseip"
+    r"|(tele|cell|mobile)?phone(number|no)|telephone|zugangs(code|schlüssel)|ip-?adresse|adresseip"
 )
 ADDRESS = re.compile(r"(\d{1,3}\.){3}\d{1,3}|(?=.*(::|[a-f]))([0-9a-f]{0,4}:){2,7}[0-9a-f.]*", re.I)
 ACCESS_CODE = re.compile(r"[\w~-]{8,64}", re.A)

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 
+from imports.cells.options import loosely
 from imports.dialect import Dialect
 from imports.draft import Kind
 from imports.layout import Entry, Layout
 from imports.sources.base import Source, holds_times, number_questions, squeezed, ticks
 from tabular.column import Column
+from tabular.numbers import is_number
 from tabular.table import Table
 
 WHOLE_QUESTION = {"Response", "Open-Ended Response"}
@@ -17,9 +19,9 @@ def recognises(table: Table) -> bool:
     if not (found := _two_headers(table)):
         return False
     upper, lower, body = found
-    if not all(cell.isdecimal() for cell in body.columns[0].values[:20]):
+    if not all(map(is_number, body.columns[0].values[:20])):
         return False
-    about = body.columns[: lower.count("")]
+    about = body.columns[: _detail_count(lower)]
     return (
         not WHOLE_QUESTION.isdisjoint(lower)
         or sum(map(holds_times, about)) == 2
@@ -34,7 +36,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     found = _two_headers(table)
     assert found
     upper, lower, table = found
-    first = lower.count("")
+    first = _detail_count(lower)
     groups: dict[int, dict[str, Column]] = defaultdict(dict)
     for at in range(first, len(upper)):
         group = groups[at if upper[at] else next(reversed(groups))]
@@ -47,17 +49,20 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
 
 
 def _two_headers(table: Table) -> tuple[list[str], list[str], Table] | None:
-    """Either may have been taken for the header. The lower is blank under the details alone."""
+    """Either may have been taken for the header. The lower is blank under the details."""
     if table.headers[0] and len(table) > 1:
         upper, lower, below = table.headers, table.row(0), 1
     elif table.header_row - 1 in table.above and len(table):
         upper, lower, below = table.above[table.header_row - 1], table.headers, 0
     else:
         return None
-    first = lower.count("")
-    if not 0 < first < len(lower) or any(lower[:first]) or not all(upper[: first + 1]):
+    if not (first := _detail_count(lower)) or not all(upper[: first + 1]):
         return None
     return upper, lower, table.without(list(range(below)))
+
+
+def _detail_count(lower: list[str]) -> int:
+    return next((at for at, cell in enumerate(lower) if cell), 0)
 
 
 def _details(headers: list[str], columns: list[Column]) -> list[Entry]:
@@ -76,7 +81,8 @@ def _questions(text: str, columns: dict[str, Column], whole: set[str]) -> list[E
     options = {
         label: cells
         for place, (label, cells) in enumerate(columns.items(), 1)
-        if cells.counts.keys() <= {label, str(place)} and label not in whole
+        if label not in whole
+        and {*map(loosely, cells.values[:5])} <= {loosely(label), str(place), ""}
     }
     is_grid = any(label not in options for label in list(columns)[:-1])  # The last may be "Other".
     if is_grid or len(options) < 2:

@@ -29,9 +29,9 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     answers = matching(table, r"Stu ?(\d+)")
     keys, points = (
         {match[1]: table.columns[at] for at, match in matching(table, pattern).items()}
-        for pattern in (r"PriKey ?(\d+)", r"Points ?(\d+)")
+        for pattern in (r"Pri ?Key ?(\d+)", r"Points ?(\d+)")
     )
-    entries = details(table, matching(table, r"(Stu|PriKey|Points|Mark) ?\d+"), DETAILS)
+    entries = details(table, matching(table, r"(Stu|Pri ?Key|Points|Mark) ?\d+"), DETAILS)
     for at, match in answers.items():
         key = list(keys[match[1]].counts) if match[1] in keys else []
         if key or table.columns[at].counts:  # A bubble sheet has more rows than the test uses.
@@ -74,7 +74,7 @@ def _one_version(table: Table, wanted: str) -> tuple[Table, list[str]]:
     if at is not None and wanted in versions:
         note = _("Only version %(version)s of the test is imported.") % {"version": wanted}
         return table.take(table.columns[at].where(wanted.__eq__)), [note] * (len(versions) > 1)
-    if wanted or any(len(table.columns[i].counts) > 1 for i in matching(table, r"PriKey ?\d+")):
+    if wanted or any(len(table.columns[i].counts) > 1 for i in matching(table, r"Pri ?Key ?\d+")):
         raise UnreadableError(
             _(
                 "The file holds versions of the test with different keys (%(versions)s). "
