@@ -190,6 +190,10 @@ def check_stale(request, scene):
     colleague_edits_everything(scene)
     theirs, before = changed_since(drawn), stored()
     reply = request.send()
+    # An old value would come back just as surely through a preview that is then confirmed.
+    for proposal in scene.survey.score_changes.proposed().filter(undoes=None):
+        if ("scorechange", proposal.pk, "pk") not in before:
+            assert not {name for _model, _row, name in theirs} & proposal.after["survey"].keys()
     deleted = before.keys() - stored().keys()
     overwritten = (theirs & changed_since(before)) - deleted
     assert not {key for key in overwritten if key[2] not in COUNTERS}
