@@ -1,12 +1,15 @@
 """Forms that save only what their user changed, however long they have been open."""
 
+from datetime import datetime
 from hashlib import sha256
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 
 BASELINE = "baseline"
@@ -73,6 +76,8 @@ class MergingForm(forms.BaseForm):
         choices = getattr(self.fields[name].widget, "choices", ())
         labels = {str(value): str(label) for value, label in choices}
         theirs = ", ".join(labels.get(text, text) for text in self._stored(name))
+        if isinstance(stored := self[name].initial, datetime):
+            theirs = date_format(localtime(stored), "DATETIME_FORMAT")
         if not theirs:
             return _("While this was open, somebody cleared it. Save again to use yours.")
         return _(
@@ -86,7 +91,7 @@ def _texts(widget: forms.Widget, value: object) -> list[str]:
         return ["on"] if widget.check_test(value) else []
     shown: Any = widget.format_value(value)
     texts = shown if isinstance(shown, list) else [shown or ""]
-    return [text for each in texts if (text := "\n".join(str(each).strip().splitlines()))]
+    return [text for each in texts if (text := str(each).strip().replace("\r\n", "\n"))]
 
 
 def _digest(texts: list[str]) -> str:

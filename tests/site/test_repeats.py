@@ -17,6 +17,7 @@ from common.repeats import forget_old_replies
 from surveys.accounts import invitations
 from surveys.building.home import NewSurveyForm
 from surveys.models import Survey
+from tests import factories
 
 PASSWORD = "unrelated words work"
 
@@ -118,3 +119,9 @@ def test_replies_are_forgotten_once_no_session_can_ask_for_them(signed_in):
         os.utime(file, (0, time.time() - settings.SESSION_COOKIE_AGE - 1))
     forget_old_replies()
     assert not kept_files()
+
+
+def test_signing_in_again_leads_back_to_the_form_and_not_to_where_it_was_sent(client, survey):
+    page = f"http://testserver/surveys/{survey.pk}/share/"
+    sign_in = client.post(f"/surveys/{survey.pk}/roster/add/", headers={"Referer": page}).url
+    assert client.post(sign_in, {"username": "owner", "password": factories.PASSWORD}).url == page
