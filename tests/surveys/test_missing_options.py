@@ -75,3 +75,11 @@ def test_upgrading_marks_the_usual_wordings_on_stored_ungraded_scales(survey):
     migration.mark_usual_wordings(apps, None)
 
     assert list(map(missing, made)) == [["Don't know"], [], []]
+
+
+@pytest.mark.parametrize("code", [4, 99])
+def test_a_point_added_later_counts_on_from_the_other_points(survey, code):
+    question = add_question(survey, "rating", options=[*AGREEMENT, {"label": "N/A", "code": code}])
+    kept = [{"label": option.label, "code": option.code} for option in question.options]
+    questions.edit(question, None, options=[*kept[:3], "Strongly agree", kept[3]])
+    assert [option.code for option in question.options] == [1, 2, 3, 4, max(code, 5)]
