@@ -30,7 +30,7 @@ class MergingForm(forms.BaseForm):
         return format_html('<input type="hidden" name="{}" value="{}">', BASELINE, digests)
 
     @property
-    def changed_data(self) -> list[str]:  # type: ignore[override]
+    def changed_data(self) -> list[str]:
         """Those that differ from what is stored."""
         return [name for name in self.fields if not self._is_as_stored(name)]
 
@@ -70,7 +70,7 @@ class MergingForm(forms.BaseForm):
 
     def _was_left_out(self, name: str) -> bool:
         widget = self.fields[name].widget
-        return widget.value_omitted_from_data(self.data, self.files, self.add_prefix(name))
+        return bool(widget.value_omitted_from_data(self.data, self.files, self.add_prefix(name)))
 
     def _conflict(self, name: str) -> str:
         choices = getattr(self.fields[name].widget, "choices", ())

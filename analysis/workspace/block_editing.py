@@ -85,7 +85,7 @@ def resize(request: SurveyRequest, view: View, placement_id: int) -> HttpRespons
 @require_POST
 def remove(request: SurveyRequest, view: View, placement_id: int) -> HttpResponse:
     placement = view.placements.filter(pk=placement_id).first()
-    return _board(request, view, removed=placement and removal.remove(placement))
+    return _board(request, view, removed=removal.remove(placement) if placement else None)
 
 
 @view_page

@@ -26,8 +26,10 @@ from tabular.errors import UnreadableError
 @survey_page(Action.EDIT)
 def choose(request: SurveyRequest, survey: Survey) -> HttpResponse:
     posted = request.method == "POST"
-    sent = (request.POST, request.FILES) if posted else ()
-    form = QuestionsForm(*sent, initial={"text": _pasted_before(request)})
+    if posted:
+        form = QuestionsForm(request.POST, request.FILES)
+    else:
+        form = QuestionsForm(initial={"text": _pasted_before(request)})
     if form.is_valid():
         file, encoding = form.cleaned_data["file"], form.cleaned_data["encoding"]
         data = file.read() if file else form.cleaned_data["text"].encode()

@@ -252,6 +252,7 @@ PAGES = {
     "response-edit": lambda s: Action({f"q{s.written.pk}": "c"}),
     "response-absence": Action({"absent": ""}),
     "response-delete": Action(),
+    "response-erase": Action(),
     "double-coding-create": Action({"title": "Essays"}),
     "survey-rater-order": lambda s: Action(
         {"place0": "2", "place1": "1"}, query="&".join(f"raters={q.name}" for q in s.raters)
