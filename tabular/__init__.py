@@ -25,30 +25,30 @@ def load(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
         raise UnreadableError(f"{path}: {error.strerror}.") from None
 
 
-def read_grid(data: bytes, encoding: str = "", sheet: str = "") -> Grid:
+def read_grid(data: bytes, encoding: str = "", sheet: str = "", separator: str = "") -> Grid:
     """`sheet` names a workbook's sheet or a file in a zip."""
     if data.startswith(archive.SIGNATURE):
         with archive.open_archive(data) as opened:
             if not {"xl/workbook.xml", "content.xml"} & set(opened.namelist()):
-                return _read_zipped(opened, encoding, sheet)
+                return _read_zipped(opened, encoding, sheet, separator)
             check_extent(opened)
         return read_workbook(data, sheet)
     if data.startswith(OLD_EXCEL_SIGNATURE):
         return read_workbook(data, sheet)
-    return _read_plain(data, encoding)
+    return _read_plain(data, encoding, separator)
 
 
-def _read_plain(data: bytes, encoding: str) -> Grid:
+def _read_plain(data: bytes, encoding: str, separator: str) -> Grid:
     if data.startswith(SPSS_SIGNATURES):
         from tabular.spss import read_spss  # Its libraries are slow to load.
 
         return read_spss(data)
     if data.startswith(OTHER_SIGNATURES):
         raise _not_a_table()
-    return read_delimited(data, encoding)
+    return read_delimited(data, encoding, separator)
 
 
-def _read_zipped(opened: ZipFile, encoding: str, sheet: str) -> Grid:
+def _read_zipped(opened: ZipFile, encoding: str, sheet: str, separator: str) -> Grid:
     sizes = {
         member.filename: member.file_size
         for member in opened.infolist()
@@ -59,7 +59,7 @@ def _read_zipped(opened: ZipFile, encoding: str, sheet: str) -> Grid:
         raise _not_a_table()
     check_sheet(sheet, list(sizes))
     name = sheet or max(sizes, key=sizes.__getitem__)
-    grid = _read_plain(opened.read(name), encoding)
+    grid = _read_plain(opened.read(name), encoding, separator)
     grid.sheet, grid.sheets = name, list(sizes)
     return grid
 

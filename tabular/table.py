@@ -1,6 +1,5 @@
 """Finding the table in a grid: its header, and the rows and columns that hold something."""
 
-import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -10,9 +9,8 @@ from tabular.codebook import Description
 from tabular.column import Column, Indices, Mask
 from tabular.errors import UnreadableError, shorten
 from tabular.grid import Grid
-
-HEAD_ROWS = 60
-NUMERIC = re.compile(r"[-+]?[\d.,]+")
+from tabular.roles import Reading, RowRole
+from tabular.roles.heading import HEAD_ROWS, find_heading
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,8 @@ class Table:
     row_numbers: Indices  # As a spreadsheet shows them.
     header_row: int  # 0 when the file has no header.
     above: dict[int, list[str]]  # The rows over the header, by number.
+    places: list[int]  # Each column's number in the file.
+    reading: Reading
     notes: tuple[str, ...] = ()
     codebook: dict[str, Description] = field(default_factory=dict)
 
@@ -30,6 +30,15 @@ class Table:
 
     def row(self, index: int) -> list[str]:
         return [column[index] for column in self.columns]
+
+    def cells_of(self, number: int) -> list[str]:
+        """A row by its number in the file. It may stand over the header, or be empty."""
+        found = np.flatnonzero(self.row_numbers == number)
+        return self.row(found[0]) if len(found) else self.above.get(number, [""] * len(self.places))
+
+    def only(self, *roles: str) -> "Table":
+        others = [number for number, role in self.reading.rows.items() if role not in roles]
+        return self.take(~np.isin(self.row_numbers, others))
 
     def take(self, rows: Mask) -> "Table":
         if rows.all():
@@ -43,66 +52,57 @@ class Table:
         return self.take(rows)
 
 
-def find_table(grid: Grid, header_row: int | None = None, blanks: tuple[str, ...] = ()) -> Table:
+def find_table(grid: Grid, reading: Reading) -> Table:
+    """Adds to the reading the heading, and the rows around the table that are left out."""
     filled = np.zeros(grid.height, np.int16)
     for column in grid.columns:
         filled += column.filled
     if not filled.any():
         raise UnreadableError(_("The file is empty."))
-    header_row = _find_header(grid, filled) if header_row is None else header_row
-    if header_row > grid.height:
-        raise UnreadableError(_("The file has no row %(row)s.") % {"row": header_row})
+    if (last := max(reading.rows, default=0)) > grid.height:
+        raise UnreadableError(_("The file has no row %(row)s.") % {"row": last})
+    if (last := max(reading.columns, default=0)) > len(grid.columns):
+        raise UnreadableError(_("The file has no column %(column)s.") % {"column": last})
+    people = [number - 1 for number in reading.rows_with(RowRole.DATA)]
+    header_row = _header_row(grid, filled, reading)
     headers = grid.row(header_row - 1) if header_row else [""] * len(grid.columns)
-    body = filled > 0
+    above = np.flatnonzero(filled[: max(header_row - 1, 0)])[-HEAD_ROWS:].tolist()
+    body = (filled > 0) | bool(grid.variables)  # In an SPSS file, even a blank row is a case.
     body[:header_row] = False
+    body[[number - 1 for number in reading.rows_with(RowRole.SKIP, RowRole.HEADING)]] = False
     if header_row:
         body &= ~_repeats(grid, header_row - 1)
         _check_widths(grid, header_row - 1, body)
-    footer = _footer(grid, filled, body)
-    body[footer] = False
+    footer = [] if grid.variables else _footer(grid, filled, body)
+    footer = [row for row in footer if row + 1 not in reading.rows]
+    body[footer], body[people] = False, True
+    reading.rows = {row + 1: RowRole.SKIP for row in (*above, *footer)} | reading.rows
     note = _("Row %(row)s is read as a footnote and is left out.")
     columns = [column.take(body) for column in grid.columns]
     kept = [index for index, column in enumerate(columns) if headers[index] or any(column.values)]
-    if words := {blank.casefold() for blank in blanks}:
-        columns = [c.map(lambda cell: "" if cell.casefold() in words else cell) for c in columns]
-    above = np.flatnonzero(filled[: max(header_row - 1, 0)])[-HEAD_ROWS:].tolist()
+    if blanks := {blank.casefold() for blank in reading.given.blanks}:
+        columns = [c.map(lambda cell: "" if cell.casefold() in blanks else cell) for c in columns]
     return Table(
         headers=[headers[index] for index in kept],
         columns=[columns[index] for index in kept],
         row_numbers=np.flatnonzero(body) + 1,
         header_row=header_row,
         above={row + 1: [grid.columns[index][row] for index in kept] for row in above},
+        places=[index + 1 for index in kept],
+        reading=reading,
         notes=tuple(note % {"row": row + 1} for row in footer),
         codebook=grid.codebook,
     )
 
 
-def _find_header(grid: Grid, filled: Indices) -> int:
-    """The first row that is about as wide as the table, unless a fuller row of names follows."""
-    head: list[int] = np.flatnonzero(filled)[:HEAD_ROWS].tolist()
-    widest = filled[head].max()
-    header, *later = head[int(np.argmax(filled[head] > 0.6 * widest)) :]
-    for row in later[:10]:
-        if filled[row] > filled[header] and _holds_names(grid, row):
-            header = row
-        elif filled[row] > 2:  # Shorter rows may be more lines such as "Course:, Biology".
-            break
-    return 0 if _holds_answers(grid, header) else header + 1
-
-
-def _holds_names(grid: Grid, row: int) -> bool:
-    return all(
-        not NUMERIC.fullmatch(cell) and column.counts[cell] == 1
-        for column in grid.columns
-        if (cell := column[row])
-    )
-
-
-def _holds_answers(grid: Grid, row: int) -> bool:
-    """Whether a row repeats itself, and is repeated below, as no header does."""
-    cells = [(column, cell) for column in grid.columns if (cell := column[row])]
-    recurring = sum(column.counts[cell] > 1 for column, cell in cells)
-    return len({cell for _column, cell in cells}) < 0.8 * len(cells) <= recurring + 1 > 2
+def _header_row(grid: Grid, filled: Indices, reading: Reading) -> int:
+    if given := reading.rows_with(RowRole.HEADING):
+        return given[-1]
+    if not reading.given.has_heading:
+        return 0
+    if number := 1 if grid.variables else find_heading(grid, filled, reading):
+        reading.rows[number] = RowRole.HEADING
+    return number
 
 
 def _footer(grid: Grid, filled: Indices, body: Mask) -> list[int]:

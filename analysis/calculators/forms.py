@@ -1,15 +1,21 @@
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from django import forms
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from analysis.calculators.cells import LARGEST, MAX_CHARACTERS
-from analysis.calculators.layout import Choice, Hints
-from analysis.calculators.paste import Matrix, read_counts, read_scores
+from analysis.calculators.categories import squared
+from tabular import pasted
+from tabular.delimited import SEPARATOR_CHOICES
+from tabular.errors import UnreadableError
+from tabular.grid import Grid
+from tabular.matrix import LARGEST, Matrix, read_counts, read_scores
 from tabular.numbers import parse_number
-
-_DETECT = ("detect", _("Work it out"))
+from tabular.roles import ColumnRole, Given, Reading, RowRole
+from tabular.roles.preview import COLUMN_NAMES, ROW_NAMES, Names, Preview, roles_for
 
 
 def _matrix_field(label: StrOrPromise, help_text: StrOrPromise) -> forms.CharField:
@@ -24,43 +30,57 @@ def _matrix_field(label: StrOrPromise, help_text: StrOrPromise) -> forms.CharFie
 
 
 class MatrixForm(forms.Form):
-    """A pasted table, and what the user may say about its layout."""
+    """A pasted table, and the roles that the user has given to its rows and columns."""
 
-    headings = forms.ChoiceField(
-        label=_("First row"),
-        choices=[_DETECT, ("yes", _("Headings")), ("no", _("Data"))],
-        required=False,
-    )
-    labels = forms.ChoiceField(
-        label=_("First column"),
-        choices=[_DETECT, ("yes", _("Labels")), ("no", _("Data"))],
-        required=False,
-    )
-    totals = forms.ChoiceField(
-        label=_("Last row and column"),
-        choices=[_DETECT, ("yes", _("Totals")), ("no", _("Data"))],
-        required=False,
-    )
+    row_names, column_names = ROW_NAMES, COLUMN_NAMES
+    table: Preview | None = None
 
-    @property
-    def hints(self) -> dict[str, Choice]:
-        """Where the user has overruled the detection."""
-        given = {name: self[name].value() for name in ("headings", "labels", "totals")}
-        return {name: choice for name, choice in given.items() if choice in ("yes", "no")}
+    separator = forms.ChoiceField(label=_("Separator"), choices=SEPARATOR_CHOICES, required=False)
 
-    def read(self, text: str, hints: Hints) -> Matrix:
+    def read(self, grid: Grid, reading: Reading) -> Matrix | None:
+        """None while a role is in doubt."""
         raise NotImplementedError
 
     def clean(self) -> None:
         if "matrix" not in self.cleaned_data:
             return
-        text = self.cleaned_data["matrix"]
+        text = self.cleaned_data.pop("matrix")
         try:
-            self.cleaned_data["matrix"] = self.read(text, Hints(**self.hints))
-        except forms.ValidationError as error:
-            self.add_error("matrix", error)
-        if len(text) > MAX_CHARACTERS:  # Sending it back would only stall the browser.
+            grid = pasted.read_pasted(text, self.cleaned_data.get("separator", ""))
+            roles = roles_for(grid, self.data, self.row_names, self.column_names)
+            reading = Reading(Given(roles, holds_marks=True))
+            unused = [role for role in ColumnRole if role not in (ColumnRole.DATA, ColumnRole.ID)]
+            self.table = Preview(
+                grid,
+                reading,
+                self.row_names,
+                self.column_names,
+                self.data.get("show_row", ""),
+                unused_columns=unused,
+            )
+            self.cleaned_data["matrix"] = self.read(grid, reading)
+        except UnreadableError as error:
+            self.add_error("matrix", str(error))
+        if len(text) > pasted.CHARACTERS:  # Sending it back would only stall the browser.
             self.data = {name: self.data[name] for name in self.data if name != "matrix"}
+
+
+def _blanks_as_zero(matrix: Matrix) -> Matrix:
+    count = int(np.isnan(matrix.values).sum())
+    note = ngettext("%s empty cell counts as 0.", "%s empty cells count as 0.", count) % count
+    return replace(matrix, values=np.nan_to_num(matrix.values), notes=[note] if count else [])
+
+
+def _complete_rows(matrix: Matrix) -> Matrix:
+    complete = ~np.isnan(matrix.values).any(axis=1)
+    gone = np.array(matrix.row_numbers)[~complete].tolist()
+    listed = ", ".join(map(str, gone[:10])) + ("…" if gone[10:] else "")
+    note = ngettext(
+        "%(count)s row is left out for an empty cell: %(rows)s.",
+        "%(count)s rows are left out for an empty cell: %(rows)s.",
+        len(gone),
+    ) % {"count": len(gone), "rows": listed}
+    return replace(matrix, values=matrix.values[complete], notes=[note] if gone else [])
 
 
 class ScoresForm(MatrixForm):
@@ -77,8 +97,10 @@ class ScoresForm(MatrixForm):
         required=False,
     )
 
-    def read(self, text: str, hints: Hints) -> Matrix:
-        return read_scores(text, hints, blank_is_zero=self.cleaned_data.get("blanks") != "omit")
+    def read(self, grid: Grid, reading: Reading) -> Matrix | None:
+        matrix = read_scores(grid, reading, lambda value: None)
+        omits = self.cleaned_data.get("blanks") == "omit"
+        return matrix and (_complete_rows if omits else _blanks_as_zero)(matrix)
 
 
 class RightWrongForm(MatrixForm):
@@ -90,11 +112,26 @@ class RightWrongForm(MatrixForm):
         ),
     )
 
-    def read(self, text: str, hints: Hints) -> Matrix:
-        return read_scores(text, hints, right_or_wrong=True)
+    def read(self, grid: Grid, reading: Reading) -> Matrix | None:
+        fault = gettext("is neither 0 nor 1")
+        matrix = read_scores(grid, reading, lambda value: None if value in (0, 1) else fault)
+        return matrix and _blanks_as_zero(matrix)
 
 
 class CountsForm(MatrixForm):
+    row_names: Names = {
+        RowRole.DATA: _("Category"),
+        RowRole.HEADING: _("Headings"),
+        RowRole.SUMMARY: _("Total"),
+        RowRole.SKIP: _("Left out"),
+    }
+    column_names: Names = {
+        ColumnRole.DATA: _("Category"),
+        ColumnRole.ID: _("Labels"),
+        ColumnRole.TOTAL: _("Total"),
+        ColumnRole.SKIP: _("Left out"),
+    }
+
     matrix = _matrix_field(
         _("Matrix of counts"),
         _(
@@ -103,8 +140,9 @@ class CountsForm(MatrixForm):
         ),
     )
 
-    def read(self, text: str, hints: Hints) -> Matrix:
-        return read_counts(text, hints)
+    def read(self, grid: Grid, reading: Reading) -> Matrix:
+        fault = gettext("is not a whole count")
+        return squared(read_counts(grid, reading, lambda n: fault if n < 0 or n % 1 else None))
 
 
 class NumberField(forms.FloatField):

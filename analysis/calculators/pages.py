@@ -20,7 +20,7 @@ def calculate(request: HttpRequest, slug: str) -> HttpResponse:
     is_example = "example" in request.GET and request.method != "POST"
     form = calculator.form(calculator.example if is_example else request.POST or None)
     context = {"calculators": CALCULATORS, "calculator": calculator, "form": form}
-    if form.is_valid():
+    if form.is_valid() and form.cleaned_data.get("matrix", True):  # None while a role is in doubt.
         context |= {
             "answer": calculator.solve(form.cleaned_data),
             "matrix": form.cleaned_data.get("matrix"),
