@@ -2,6 +2,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from imports.dialect import Dialect
+from tabular.roles import Given, RowRole
 
 
 @dataclass
@@ -9,6 +10,7 @@ class Choices:
     """Everything that the user has said about an import, in the preview or on the command line."""
 
     dialect: Dialect = field(default_factory=Dialect)
+    roles: dict[str, str] = field(default_factory=dict)  # Such as {"row-4": "person"}.
     title: str = ""
     pass_percent: str = ""
     # By column name, the fields of its `Draft` that the user has set.
@@ -23,6 +25,18 @@ class Choices:
     add_options: bool = False
     skip_known: bool = False
     again: bool = False
+
+    @property
+    def given(self) -> Given:
+        dialect = self.dialect
+        rows = {dialect.header_row: RowRole.HEADING, dialect.key_row: RowRole.KEY}
+        return Given(
+            roles={f"row-{number}": role for number, role in rows.items() if number} | self.roles,
+            has_heading=dialect.header_row != 0,
+            has_key=dialect.key_row is None,
+            holds_marks=self.scored,
+            blanks=dialect.blanks,
+        )
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)

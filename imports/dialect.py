@@ -7,6 +7,7 @@ class Dialect:
 
     encoding: str = ""
     sheet: str = ""
+    separator: str = ""  # By name, such as "tab".
     # Rows are numbered as a spreadsheet shows them; 0 says that there is no such row.
     header_row: int | None = None
     key_row: int | None = None

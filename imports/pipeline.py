@@ -17,6 +17,7 @@ def prepare(
     survey: Survey | None = None,
 ) -> Review:
     """Raises `UnreadableError` if there is no table to show; lesser problems are in the review."""
-    grid = read_grid(data, choices.dialect.encoding, choices.dialect.sheet)
+    dialect = choices.dialect
+    grid = read_grid(data, dialect.encoding, dialect.sheet, dialect.separator)
     plan = make_plan(grid, choices, sheet, survey)
     return review(convert(plan), file_name)

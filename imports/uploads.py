@@ -76,7 +76,7 @@ def read(upload: Upload, dialect: Dialect) -> None:
     """Keep the file's cells, or the reason that it has none, in a form that loads at once."""
     arrays = []
     try:
-        grid = read_grid(load(upload.path), dialect.encoding, dialect.sheet)
+        grid = read_grid(load(upload.path), dialect.encoding, dialect.sheet, dialect.separator)
         facts = vars(replace(grid, columns=[], widths=None))
         facts["values"] = [column.values for column in grid.columns]
         arrays = [np.zeros(0) if grid.widths is None else grid.widths]
@@ -104,5 +104,6 @@ def grid_of(upload: Upload, dialect: Dialect) -> Grid:
 
 
 def _cache(upload: Upload, dialect: Dialect) -> Path:
-    name = hashlib.sha256(orjson.dumps([dialect.encoding, dialect.sheet])).hexdigest()
+    settings = [dialect.encoding, dialect.sheet, dialect.separator]
+    name = hashlib.sha256(orjson.dumps(settings)).hexdigest()
     return upload.folder / f"{name}.npz"

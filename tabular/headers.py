@@ -11,7 +11,9 @@ IDENTIFIER = re.compile(
     r"|matrikel(nummer|nr)|nom|prénom|nombre|apellidos?|nome|naam"
 )
 # These may also head a question, so they count only over cells that all differ.
-COUNTER = re.compile(r"#|no?|nr|num(ber)?|s[lr]?no?|serial|row|index|roll|(case|subject)(id|no|number)?")
+COUNTER = re.compile(
+    r"#|no?|nr|num(ber)?|s[lr]?no?|serial|row|index|roll|(case|subject)(id|no|number)?"
+)
 DETAIL = re.compile(
     r"(tutor|teaching)?(class|group|section|form|set|stream|cohort|year|level)s?|yeargroup"
     r"|age|sex|gender|school|teacher|tutor|room|period|term|version|attempt|duration|time(taken)?"

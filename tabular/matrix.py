@@ -62,7 +62,9 @@ def read_scores(grid: Grid, reading: Reading, rule: Rule) -> Matrix | None:
 
 def read_counts(grid: Grid, reading: Reading, rule: Rule) -> Matrix:
     """A cross-table as it stands: its rows and columns need not be in the same order."""
-    filled = np.logical_or.reduce([column.filled for column in grid.columns]) if grid.columns else []
+    filled = (
+        np.logical_or.reduce([column.filled for column in grid.columns]) if grid.columns else []
+    )
     if max(np.sum(filled), len(grid.columns)) <= MOST_CATEGORIES + AROUND_CATEGORIES:
         grid = _respelt(grid, str)
         rows, columns = find_counts(grid, reading)
@@ -101,7 +103,9 @@ def _without_the_empty(grid: Grid, people: Table) -> tuple[list[int], list[int]]
             continue
         if has_gaps or any(total[index] == "0" for total in totals):
             message = _("Row %(row)s has no scores. Did this person take part, and earn 0?")
-            reading.ask("row", rows[index], message % {"row": rows[index]}, RowRole.SKIP, RowRole.DATA)
+            reading.ask(
+                "row", rows[index], message % {"row": rows[index]}, RowRole.SKIP, RowRole.DATA
+            )
         else:
             reading.rows[rows[index]] = RowRole.SKIP
     if blank_is_wrong and not reading.columns_with(ColumnRole.ID) and grid.widths is not None:
@@ -135,14 +139,18 @@ def _matrix(
             _("Row %(row)s, column %(column)s: “%(cell)s” %(fault)s.")
             % {
                 "row": rows[row],
-                "column": f"{columns[at]} ({shorten(headings[at])})" if headings[at] else columns[at],
+                "column": f"{columns[at]} ({shorten(headings[at])})"
+                if headings[at]
+                else columns[at],
                 "cell": shorten(cells[at][row]),
                 "fault": faults[cells[at][row]],
             }
             for row, at in np.argwhere(is_wrong)[:ERRORS_SHOWN].tolist()
         ]
         if (more := int(is_wrong.sum()) - ERRORS_SHOWN) > 0:
-            wrong.append(ngettext("%s more cell is wrong.", "%s more cells are wrong.", more) % more)
+            wrong.append(
+                ngettext("%s more cell is wrong.", "%s more cells are wrong.", more) % more
+            )
         raise UnreadableError(" ".join(wrong))
     values = [np.array([numbers.get(c, np.nan) for c in col.values])[col.codes] for col in cells]
     # A row's name is the label that stands nearest to its numbers, before them if any does.

@@ -9,8 +9,10 @@ from tabular.codebook import Description
 from tabular.column import Column, Indices, Mask
 from tabular.errors import UnreadableError, shorten
 from tabular.grid import Grid
+from tabular.numbers import is_number
 from tabular.roles import Reading, RowRole
 from tabular.roles.heading import HEAD_ROWS, find_heading
+from tabular.roles.labels import claim_of, label_in
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,13 @@ class Table:
         found = np.flatnonzero(self.row_numbers == number)
         return self.row(found[0]) if len(found) else self.above.get(number, [""] * len(self.places))
 
+    def claims_of(self, number: int) -> list[str]:
+        """A row of keys or points, without its label and the numbering that comes before it."""
+        cells = self.cells_of(number)
+        first = next((at for at, cell in enumerate(cells) if cell.strip("0123456789-")), 0)
+        is_label = claim_of(label_in(cells[first])) == self.reading.rows[number]
+        return [""] * (first + 1) + cells[first + 1 :] if is_label and first < 4 else cells
+
     def only(self, *roles: str) -> "Table":
         others = [number for number, role in self.reading.rows.items() if role not in roles]
         return self.take(~np.isin(self.row_numbers, others))
@@ -52,28 +61,30 @@ class Table:
         return self.take(rows)
 
 
-def find_table(grid: Grid, reading: Reading) -> Table:
-    """Adds to the reading the heading, and the rows around the table that are left out."""
+def find_table(grid: Grid, reading: Reading, is_list: bool = False) -> Table:
+    """Adds to the reading the heading, and the rows around the table that are left out.
+
+    In a list, the reading already has the heading if there is one, and a lone cell is an entry.
+    """
     filled = np.zeros(grid.height, np.int16)
     for column in grid.columns:
         filled += column.filled
     if not filled.any():
         raise UnreadableError(_("The file is empty."))
-    if (last := max(reading.rows, default=0)) > grid.height:
-        raise UnreadableError(_("The file has no row %(row)s.") % {"row": last})
-    if (last := max(reading.columns, default=0)) > len(grid.columns):
-        raise UnreadableError(_("The file has no column %(column)s.") % {"column": last})
+    reading.check_fits(grid.height, len(grid.columns))
     people = [number - 1 for number in reading.rows_with(RowRole.DATA)]
-    header_row = _header_row(grid, filled, reading)
+    header_row = _header_row(grid, filled, reading, is_list)
     headers = grid.row(header_row - 1) if header_row else [""] * len(grid.columns)
     above = np.flatnonzero(filled[: max(header_row - 1, 0)])[-HEAD_ROWS:].tolist()
     body = (filled > 0) | bool(grid.variables)  # In an SPSS file, even a blank row is a case.
     body[:header_row] = False
     body[[number - 1 for number in reading.rows_with(RowRole.SKIP, RowRole.HEADING)]] = False
     if header_row:
-        body &= ~_repeats(grid, header_row - 1)
+        repeats = np.flatnonzero(body & _repeats(grid, header_row - 1))
+        body[repeats] = False
+        reading.rows = dict.fromkeys((repeats + 1).tolist(), RowRole.SKIP) | reading.rows
         _check_widths(grid, header_row - 1, body)
-    footer = [] if grid.variables else _footer(grid, filled, body)
+    footer = [] if grid.variables or is_list else _footer(grid, filled, body)
     footer = [row for row in footer if row + 1 not in reading.rows]
     body[footer], body[people] = False, True
     reading.rows = {row + 1: RowRole.SKIP for row in (*above, *footer)} | reading.rows
@@ -95,10 +106,10 @@ def find_table(grid: Grid, reading: Reading) -> Table:
     )
 
 
-def _header_row(grid: Grid, filled: Indices, reading: Reading) -> int:
+def _header_row(grid: Grid, filled: Indices, reading: Reading, is_list: bool) -> int:
     if given := reading.rows_with(RowRole.HEADING):
         return given[-1]
-    if not reading.given.has_heading:
+    if is_list or not reading.given.has_heading:
         return 0
     if number := 1 if grid.variables else find_heading(grid, filled, reading):
         reading.rows[number] = RowRole.HEADING
@@ -119,7 +130,8 @@ def _footer(grid: Grid, filled: Indices, body: Mask) -> list[int]:
 
 def _repeats(grid: Grid, row: int) -> Mask:
     """The rows equal to one row. Files pasted together repeat their header."""
-    same = np.ones(grid.height, bool)
+    # Under the headings 1, 2, 3, somebody may have answered just that.
+    same = np.full(grid.height, not all(map(is_number, filter(None, grid.row(row)))))
     for column in grid.columns:
         same &= column.codes == column.codes[row]
     return same

@@ -34,7 +34,9 @@ def _matched_by_name(matrix: Matrix) -> Matrix:
         return matrix
     unmatched = [name for name in across if name not in down]
     for name in (name for name in down if name not in across and not name[-1].isdigit()):
-        shortened = [other for other in unmatched if name.startswith(other) or other.startswith(name)]
+        shortened = [
+            other for other in unmatched if name.startswith(other) or other.startswith(name)
+        ]
         if alike := shortened or get_close_matches(name[:60], [o[:60] for o in unmatched], 1, 0.8):
             raise UnreadableError(
                 _("Are “%(row)s” and “%(column)s” one category? Spell them alike, or less alike.")

@@ -13,10 +13,17 @@ UNCUT = r"\([^()]*\)|\[[^\[\]]*\]|(?<![\d,])[1-9]\d?(?:,\d{3})+(?!\d)|\d,000(?!\
 PIECE = re.compile(rf"(?:{UNCUT}|[^,])+")
 
 
+def letters_in(cell: str) -> str:
+    """AC for "AC", "a, c", "C|A" and "A C"; empty if the cell holds anything but such letters."""
+    parts = re.split(r"[,;| ]+", cell.upper()) if len(cell) < 30 else []
+    letters = "".join(sorted(parts))
+    return letters if LETTERS.fullmatch(letters) else ""
+
+
 def selections(cells: Collection[str]) -> list[list[str]]:
     """Each cell's selections, split on the one separator that the column seems to use."""
-    if all(LETTERS.fullmatch(cell.upper()) for cell in cells):
-        return [list(cell.upper()) for cell in cells]
+    if all(map(letters_in, cells)):
+        return [list(letters_in(cell)) for cell in cells]
     separator = next((s for s in (BETWEEN, "|", ";") if any(s in cell for cell in cells)), ",")
     split = [pieces(cell, separator) for cell in cells]
     if separator == ",":

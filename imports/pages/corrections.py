@@ -3,6 +3,7 @@
 import re
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any
 
 from django.http import QueryDict
@@ -19,6 +20,7 @@ from imports.questions.sheet import split_list
 from surveys.wording import NUL_OR_SURROGATE
 from tabular.errors import CellError, shorten
 from tabular.numbers import number_or_none
+from tabular.roles.preview import COLUMN_NAMES, ROW_NAMES, posted_roles
 
 SWITCHES = ("blank_did_not_sit", "add_options", "skip_known", "again", "rescore")
 ANSWERS = {"decimal_mark": ("point", "comma"), "date_order": ("day-first", "month-first")}
@@ -54,8 +56,27 @@ def corrected(shown: Choices, plan: Plan | None, posted: QueryDict) -> Corrected
     elif "blanks" in posted:
         choices.dialect = form.dialect()
     _press(result, plan, posted)
-    result.reshaped |= choices.dialect != shown.dialect
+    _give_roles(result, shown, plan, posted)
+    result.reshaped |= choices.dialect != shown.dialect or choices.roles != shown.roles
+    result.reshaped |= bool(posted.get("show_row")) and "confirm" not in posted
     return result
+
+
+def _give_roles(result: Corrected, shown: Choices, plan: Plan | None, posted: QueryDict) -> None:
+    """A column has a role and a type. Whichever was changed last overrules the other."""
+    choices = result.choices
+    if "table" in posted:
+        choices.roles = posted_roles(posted, ROW_NAMES, COLUMN_NAMES)
+    for entry in plan.entries if plan else []:
+        name, column = entry.draft.name, f"column-{entry.place}"
+        before, after = (each.corrections.get(name, {}).get("kind") for each in (shown, choices))
+        if choices.roles.get(column) != shown.roles.get(column):
+            choices.corrections.pop(name, None)
+        elif before != after:
+            choices.roles.pop(column, None)
+    cells = attrgetter("dialect.sheet", "dialect.separator")
+    if cells(choices) != cells(shown):  # The rows and columns are no longer the same ones.
+        choices.roles = {}
 
 
 def _changes(draft: Draft, prefix: str, posted: QueryDict) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from imports.dialect import Dialect
 from imports.questions.sheet import read_sheet, split_list
 from surveys.models.survey import validate_time_zone
 from tabular import limits
+from tabular.delimited import SEPARATOR_CHOICES
 from tabular.errors import UnreadableError
 from tabular.text import ENCODINGS
 
@@ -79,12 +80,7 @@ class DialectForm(forms.Form):
     encoding = forms.ChoiceField(label=_("Encoding"), required=False)
     sheet = forms.CharField(label=_("Sheet"), required=False, strip=False, widget=forms.Select)
     source = forms.ChoiceField(label=_("Layout"), required=False)
-    header_row = forms.IntegerField(
-        label=_("Header row"), help_text=_("0 if there is none"), min_value=0, required=False
-    )
-    key_row = forms.IntegerField(
-        label=_("Key row"), help_text=_("0 if there is none"), min_value=0, required=False
-    )
+    separator = forms.ChoiceField(label=_("Separator"), choices=SEPARATOR_CHOICES, required=False)
     decimal_mark = forms.ChoiceField(
         label=_("Decimal mark"),
         required=False,

@@ -19,7 +19,7 @@ from imports.draft import NOT_QUESTIONS
 from imports.models import Upload
 from imports.pages.corrections import Corrected, corrected
 from imports.pages.forms import SheetForm
-from imports.pages.reading import how_it_was_read
+from imports.pages.reading import how_it_was_read, table_as_given, table_of
 from imports.pages.restoring import confirm_restore
 from imports.pages.rows import Row, kind_choices, lettered
 from imports.pages.starting import own_upload, start_job
@@ -64,13 +64,16 @@ def preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
         context["refusal"] = error
     if confirming and review and not review.problems and not state.errors:
         return start_job(request, IMPORT, upload, _("Importing %(name)s"))
+    wanted_row = request.POST.get("show_row", "")
     if review:
-        context |= _about(review)
+        context |= _about(review) | {"table": table_of(review.plan, wanted_row)}
     if is_live and review and not state.reshaped:
         return retarget(
             render(request, "imports/summary.html", context | {"oob": True}), "#summary"
         )
     context |= how_it_was_read(upload, state.choices.dialect, review)
+    if not review and context["grid"].columns:
+        context["table"] = table_as_given(context["grid"], state.choices, wanted_row)
     context["shown"] = signing.dumps(state.choices.as_json(), salt=str(upload.pk), compress=True)
     context["reading_open"] = state.choices.dialect != Dialect()
     context["whole_key"] = request.POST.get("whole_key", "") if state.errors else ""
@@ -104,7 +107,7 @@ def _about(review: Review) -> dict[str, Any]:
     plan, questions = review.plan, review.converted.questions
     graded = sum(question.is_scored for question in questions) if review.survey.is_graded else 0
     found = notices(review)
-    candidates = [] if plan.survey else score_candidates(plan.layout)
+    candidates = [] if plan.survey else score_candidates(plan)
     return {
         "review": review,
         "plan": plan,

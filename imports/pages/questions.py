@@ -1,6 +1,7 @@
 """Importing questions: choose or paste, see what was found, confirm."""
 
 from io import BytesIO
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -13,14 +14,20 @@ from django.views.decorators.http import require_POST
 from imports import uploads
 from imports.choices import Choices
 from imports.dialect import Dialect
+from imports.models import Upload
 from imports.pages.forms import QuestionsForm
 from imports.pages.starting import own_upload
-from imports.questions import read_questions
+from imports.questions import is_sheet, read_questions
 from imports.questions.adding import add_questions, questions_for
+from imports.questions.found import Found
+from imports.questions.sheet import COLUMN_NAMES, ROW_NAMES, sheet_questions
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Survey
 from surveys.redirects import to_preview
+from tabular import read_grid
 from tabular.errors import UnreadableError
+from tabular.roles import Given, Reading
+from tabular.roles.preview import Preview, roles_for
 
 
 @survey_page(Action.EDIT)
@@ -35,19 +42,51 @@ def choose(request: SurveyRequest, survey: Survey) -> HttpResponse:
         data = file.read() if file else form.cleaned_data["text"].encode()
         encoding = encoding if file else "utf_8"
         try:
-            found = read_questions(data, encoding)
-            questions = questions_for(survey, found)
+            context = _found(request, survey, data, encoding)
         except UnreadableError as error:
             form.add_error(None, str(error))
         else:
             upload = uploads.keep(BytesIO(data), file.name if file else "", request.user, survey)
             upload.choices = Choices(Dialect(encoding)).as_json()
             upload.save()
-            listed = [(q, q.kind.describe_key(q, q.key) if q.key else "") for q in questions]
-            context = {"tab": "questions", "upload": upload, "found": found, "listed": listed}
-            return render(request, "imports/questions_found.html", context)
+            return _preview(request, upload, context)
     context = {"tab": "questions", "form": form}
     return render(request, "imports/questions.html", context, status=422 if posted else 200)
+
+
+def _found(request: SurveyRequest, survey: Survey, data: bytes, encoding: str) -> dict[str, Any]:
+    """What the preview shows. A sheet that other roles could put right is shown with its fault."""
+    table = _table(request, data, encoding)
+    try:
+        found = _questions(table, data, encoding)
+        questions = questions_for(survey, found)
+    except UnreadableError as error:
+        is_fixable = table and len(table.grid.columns) > 1 and error.setting == "roles"
+        if not is_fixable and not (table and "table" in request.POST):
+            raise
+        return {"table": table, "errors": [str(error)]}
+    listed = [(q, q.kind.describe_key(q, q.key) if q.key else "") for q in questions]
+    return {"table": table, "found": found, "listed": listed}
+
+
+def _table(request: SurveyRequest, data: bytes, encoding: str) -> Preview | None:
+    if not is_sheet(data, encoding):
+        return None
+    grid = read_grid(data, encoding)
+    reading = Reading(Given(roles_for(grid, request.POST, ROW_NAMES, COLUMN_NAMES)))
+    return Preview(grid, reading, ROW_NAMES, COLUMN_NAMES, request.POST.get("show_row", ""))
+
+
+def _questions(table: Preview | None, data: bytes, encoding: str) -> Found:
+    if table is None:
+        return read_questions(data, encoding)
+    return Found(sheet_questions(table.grid, table.reading))
+
+
+def _preview(request: SurveyRequest, upload: Upload, context: dict[str, Any]) -> HttpResponse:
+    status = 422 if "errors" in context else 200
+    context |= {"tab": "questions", "upload": upload}
+    return render(request, "imports/questions_found.html", context, status=status)
 
 
 def _pasted_before(request: SurveyRequest) -> str:
@@ -69,7 +108,10 @@ def confirm(request: SurveyRequest, survey: Survey, upload_id: UUID) -> HttpResp
             if upload is None or upload.survey != survey:
                 return redirect(survey)
             encoding = Choices.from_json(upload.choices).dialect.encoding
-            found = read_questions(upload.path.read_bytes(), encoding)
+            data = upload.path.read_bytes()
+            if "table" in request.POST and "confirm" not in request.POST:  # A role was changed.
+                return _preview(request, upload, _found(request, survey, data, encoding))
+            found = _questions(_table(request, data, encoding), data, encoding)
             count, proposal = add_questions(survey, found, request.user)
             upload.delete()
     except UnreadableError as error:

@@ -1,20 +1,36 @@
 """The part of the preview that shows, and lets the user change, how the file was read."""
 
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
 from django.utils.translation import gettext as _
 
 from imports import uploads
+from imports.choices import Choices
 from imports.dialect import Dialect
+from imports.draft import Kind
+from imports.layout import Entry
 from imports.models import Upload
 from imports.pages.forms import DialectForm
+from imports.planning import Plan
 from imports.review import Review
-from tabular.errors import UnreadableError, shorten
+from tabular.delimited import SEPARATOR_CHOICES, SEPARATORS
+from tabular.errors import UnreadableError
 from tabular.grid import Grid
+from tabular.roles import ColumnRole, Reading, RowRole
+from tabular.roles.columns import find_columns
+from tabular.roles.preview import COLUMN_NAMES, ROW_NAMES, Preview
+from tabular.roles.rows import find_rows
+from tabular.table import find_table
 from tabular.text import ENCODINGS
 
-FIRST_ROWS = 8
-FIRST_COLUMNS = 30
+ROWS_OF_A_TOOL = (RowRole.DATA, RowRole.HEADING, RowRole.SUMMARY, RowRole.SKIP)
+ROLES: dict[Kind | None, str] = {
+    Kind.IDENTIFIER: ColumnRole.ID,
+    Kind.SUBMITTED: ColumnRole.DETAIL,
+    Kind.SKIP: ColumnRole.SKIP,
+}
 
 
 def how_it_was_read(upload: Upload, dialect: Dialect, review: Review | None) -> dict[str, Any]:
@@ -27,7 +43,10 @@ def how_it_was_read(upload: Upload, dialect: Dialect, review: Review | None) -> 
     if encoding and not dialect.encoding:
         form.offer("encoding", [("", _automatic(encoding)), *ENCODINGS.items()])
     if grid.columns and not encoding:
-        del form.fields["encoding"]
+        del form.fields["encoding"], form.fields["separator"]
+    elif grid.separator and not dialect.separator:
+        names = {SEPARATORS.get(key): name for key, name in SEPARATOR_CHOICES}
+        form.offer("separator", [("", _automatic(names[grid.separator])), *SEPARATOR_CHOICES[1:]])
     if len(grid.sheets) > 1:
         others = [(name, name) for name in grid.sheets]
         form.offer("sheet", [("", _automatic("" if dialect.sheet else grid.sheet)), *others])
@@ -39,15 +58,39 @@ def how_it_was_read(upload: Upload, dialect: Dialect, review: Review | None) -> 
         plan = review.plan
         found = "" if dialect.source else plan.source.label
         form.offer("source", [("", _automatic(found)), ("plain", _("Plain table"))])
-        form.fields["header_row"].widget.attrs["placeholder"] = plan.header_row
-        form.fields["key_row"].widget.attrs["placeholder"] = plan.layout.key_row
-        if plan.source.key != "plain":
-            del form.fields["key_row"]
-    first_rows = [
-        [shorten(column[row]) for column in grid.columns[:FIRST_COLUMNS]]
-        for row in range(min(grid.height, FIRST_ROWS))
-    ]
-    return {"dialect_form": form, "encoding": encoding, "grid": grid, "first_rows": first_rows}
+    return {"dialect_form": form, "encoding": encoding, "grid": grid}
+
+
+def table_of(plan: Plan, wanted_row: str) -> Preview:
+    """Another tool's columns are its own affair, and a survey's are matched to its questions."""
+    reading = plan.reading
+    if plan.source.key != "plain":
+        dropped = np.setdiff1d(plan.table.row_numbers, plan.layout.row_numbers, assume_unique=True)
+        names = {role: ROW_NAMES[role] for role in ROWS_OF_A_TOOL}
+        return Preview(plan.grid, reading, names, {}, wanted_row, set(dropped.tolist()))
+    doubted = {doubt.number for doubt in reading.doubts if doubt.axis == "column"}
+    for entry in plan.entries:
+        if entry.place and entry.place not in doubted:
+            reading.columns[entry.place] = _role_of(entry)
+    return Preview(plan.grid, reading, ROW_NAMES, {} if plan.survey else COLUMN_NAMES, wanted_row)
+
+
+def table_as_given(grid: Grid, choices: Choices, wanted_row: str) -> Preview:
+    """For a file that is refused, so that a role can be given or taken back."""
+    reading = Reading(choices.given)
+    with suppress(UnreadableError):
+        table = find_table(grid, reading)
+        find_rows(table)
+        find_columns(table)
+    return Preview(grid, reading, ROW_NAMES, COLUMN_NAMES, wanted_row)
+
+
+def _role_of(entry: Entry) -> str:
+    """A type chosen in the preview or in a question sheet overrules the role that was found."""
+    if role := ROLES.get(entry.draft.kind):
+        return role
+    is_question = entry.draft.graded or entry.role in (ColumnRole.ID, ColumnRole.SKIP)
+    return ColumnRole.DATA if is_question else entry.role
 
 
 def _automatic(found: object) -> str:

@@ -22,6 +22,8 @@ class Notice:
 
 
 def notices(review: Review) -> list[Notice]:
+    if review.plan.reading.doubts:  # These come first, as the answers may change all the rest.
+        return []
     choices = review.plan.choices
     places = {entry.draft.name: place for place, entry in enumerate(review.plan.entries)}
     problems = _one_for_each_fix(review.problems)

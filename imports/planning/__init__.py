@@ -15,9 +15,8 @@ from imports.planning.keys import recover_key
 from imports.planning.kinds import guess_kind
 from imports.planning.negatives import read_negatives
 from imports.planning.options import find_options, in_series, share_options
-from imports.sources import source_of
+from imports.planning.roles import open_questions, table_and_source
 from imports.sources.base import Source
-from imports.sources.labelled_rows import without_summaries
 from surveys.models import Survey
 from surveys.types.text import ShortText
 from tabular import limits
@@ -25,14 +24,15 @@ from tabular.errors import UnreadableError
 from tabular.grid import Grid
 from tabular.headers import names_a_result, stated_maximum
 from tabular.numbers import is_number, number_or_none
-from tabular.table import find_table
+from tabular.roles import ColumnRole, Reading
+from tabular.table import Table
 
 
 @dataclass
 class Plan:
     grid: Grid
     source: Source
-    header_row: int
+    table: Table
     layout: Layout
     choices: Choices
     survey: Survey | None  # The survey to add to; None makes a new one.
@@ -44,6 +44,10 @@ class Plan:
         return self.layout.entries
 
     @property
+    def reading(self) -> Reading:
+        return self.table.reading
+
+    @property
     def size(self) -> int:
         return len(self.layout.row_numbers)
 
@@ -51,21 +55,23 @@ class Plan:
 def make_plan(
     grid: Grid, choices: Choices, sheet: list[Draft] | None = None, survey: Survey | None = None
 ) -> Plan:
-    table = without_summaries(find_table(grid, choices.dialect.header_row, choices.dialect.blanks))
+    table, source = table_and_source(grid, choices)
     _check_size(len(table))
-    source = source_of(table, choices.dialect.source)
     layout = source.arrange(table, choices.dialect)
-    plan = Plan(grid, source, table.header_row, layout, choices, survey)
+    plan = Plan(grid, source, table, layout, choices, survey)
     _check_size(plan.size)
     layout.notes += table.notes
     plan.doubts += short_rows(grid, table.header_row, layout)
     name_distinctly(layout.entries, headed=bool(table.header_row))
     apply_variables(layout.entries, grid.variables)
     if survey:
-        plan.problems = fit_to_survey(layout, list(survey.questions.all()), choices)
+        plan.reading.doubts = [doubt for doubt in plan.reading.doubts if doubt.axis == "row"]
+        plan.problems = open_questions(plan.reading, layout.entries, choices)
+        plan.problems += fit_to_survey(layout, list(survey.questions.all()), choices)
         read_negatives(layout)
         return plan
     apply_sheet(layout.entries, sheet or [])
+    plan.problems = open_questions(plan.reading, layout.entries, choices)
     read_negatives(layout)
     _infer(plan)
     for entry in layout.entries:
@@ -78,14 +84,21 @@ def make_plan(
     return plan
 
 
-def score_candidates(layout: Layout) -> list[Entry]:
+def score_candidates(plan: Plan) -> list[Entry]:
     """The columns of numbers that may be points already awarded: Q1, Q2…, but not age."""
+    free = [
+        entry
+        for entry in plan.entries
+        if entry.draft.kind not in NOT_QUESTIONS
+        and entry.role in ("", ColumnRole.DATA)
+        and not (entry.listed or entry.earned or entry.is_total(plan.layout))
+    ]
+    if plan.choices.scored and plan.reading.columns:  # The reader has told marks from the rest.
+        return free
     numeric = [
         entry
-        for entry in layout.entries
-        if entry.draft.kind not in NOT_QUESTIONS
-        and not (entry.listed or entry.earned or entry.is_total(layout))
-        and not names_a_result(entry.header)
+        for entry in free
+        if not names_a_result(entry.header)
         and (counts := entry.cells.counts)
         and len(counts) < 1000
         and 2 * sum(n for cell, n in counts.items() if is_number(cell)) > sum(counts.values())
@@ -117,9 +130,10 @@ def _infer(plan: Plan) -> None:
         if draft.kind in NOT_QUESTIONS and not entry.listed:
             draft.answer, draft.points = [], None
     if plan.choices.scored:
-        for entry in score_candidates(layout):
+        for entry in score_candidates(plan):
             entry.draft.kind, entry.draft.answer = Kind.SCORE, []
-            entry.draft.points = plan.choices.out_of or number_or_none(stated_maximum(entry.header))
+            stated = number_or_none(stated_maximum(entry.header)) or entry.draft.points
+            entry.draft.points = plan.choices.out_of or stated
     unlisted = [e for e in layout.entries if e.draft.kind in CHOICES and not e.draft.options]
     for entry in unlisted:
         find_options(entry)

@@ -53,9 +53,11 @@ def odd_rows(layout: Layout) -> Iterator[Problem]:
     if len(rows) > 3 and named[1:-1].all():
         message = _(
             "Row %(row)s has no name or ID, but counts as a person. "
-            "If it holds averages or maxima, write “Average” or “Max points” in its first cell."
+            "If it holds averages or maxima, give it that role."
         )
-        yield from (Problem(message % {"row": rows[at]}) for at in (0, -1) if not named[at])
+        yield from (
+            Problem(message % {"row": rows[at]}, setting="roles") for at in (0, -1) if not named[at]
+        )
     if any(len(cells.values) == len(cells) for cells in names):
         return
     codes = np.array([cells.codes for cells in names])[:, named]

@@ -3,13 +3,14 @@
 import re
 from itertools import islice
 
-from imports.cells.selections import LETTERS, look_like_selections, selections
+from imports.cells.selections import letters_in, look_like_selections, selections
 from imports.draft import Kind
 from imports.layout import Entry
 from imports.sources.base import squeezed
 from tabular.dates import YEAR_LAST, date_order, is_moment, is_time
 from tabular.headers import names_a_person, names_a_time
 from tabular.numbers import is_number, is_numeric_key
+from tabular.roles import ColumnRole
 
 LEADING_ZERO = re.compile(r"0\d+")
 SMALL_WHOLE = re.compile(r"(\d|10)([.,]0+)?")
@@ -68,8 +69,10 @@ def guess_kind(entry: Entry, separator: str) -> Kind:
 
 def _detail(entry: Entry, cells: list[str]) -> Kind | None:
     """A column that says who responded or when."""
-    if entry.is_marked:
+    if entry.is_marked or (entry.role_is_given and entry.role == ColumnRole.DATA):
         return None
+    if entry.role == ColumnRole.ID:
+        return Kind.IDENTIFIER
     if names_a_person(entry.header) or (cells and all(map(EMAIL.fullmatch, cells))):
         return Kind.IDENTIFIER
     if _numbers_the_rows(entry, cells) or _traces_people(entry, cells):
@@ -107,7 +110,7 @@ def _are_numbers(cells: list[str], separator: str) -> bool:
 
 def _are_selections(entry: Entry, cells: list[str]) -> bool:
     key = entry.draft.answer
-    if not all(LETTERS.fullmatch(cell.upper()) for cell in cells):
+    if not all(map(letters_in, cells)):
         return look_like_selections(cells)
     if key:  # Two bubbles filled in on a one-answer question are a wrong answer, not a new type.
         return len(key[0]) > 1 or (len(key) > 1 and any(len(cell) > 1 for cell in cells))

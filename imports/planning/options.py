@@ -11,7 +11,7 @@ from imports.cells.selections import LETTERS, selections
 from imports.draft import Draft, Kind
 from imports.layout import Entry
 from tabular import limits
-from tabular.headers import without_maximum
+from tabular.headers import series, stem
 from tabular.numbers import number_or_none
 
 # Orders worth proposing. They remain guesses until the user confirms them.
@@ -29,7 +29,6 @@ SCALES = [
         "yes|no",
     )
 ]
-STEM = re.compile(r"[\W_]?\d+[a-z]?\]?$|(?:^|[\W_])[a-z]$")
 POINTS_OF_A_SCALE = [str(number) for number in range(11)]
 
 
@@ -98,16 +97,14 @@ def families(entries: list[Entry]) -> list[list[Entry]]:
     """The entries whose names differ only in a final number or letter."""
     by_stem = defaultdict(list)
     for entry in entries:
-        by_stem[STEM.sub("", without_maximum(entry.draft.name).casefold())].append(entry)
+        by_stem[stem(entry.draft.name)].append(entry)
     return list(by_stem.values())
 
 
 def in_series(entries: list[Entry]) -> list[Entry]:
     """Those that are numbered like Q1, Q2, Q3, if most are; else all."""
-    numbered = {id(entry) for family in families(entries) if len(family) > 1 for entry in family}
-    return (
-        [e for e in entries if id(e) in numbered] if 2 * len(numbered) > len(entries) else entries
-    )
+    numbered = series([entry.draft.name for entry in entries], list(range(len(entries))))
+    return [entries[at] for at in numbered] or entries
 
 
 def share_options(entries: list[Entry]) -> None:

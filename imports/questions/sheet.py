@@ -1,21 +1,35 @@
 """The question sheet: a table with a row for each question."""
 
 import re
-from collections.abc import Callable
 from difflib import get_close_matches
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from imports.cells.options import Options, loosely
 from imports.draft import Draft, Kind
 from imports.questions.building import right_options
 from tabular import limits, read_grid
 from tabular.errors import CellError, UnreadableError, at_cell
+from tabular.grid import Grid
 from tabular.numbers import number_or_none
-from tabular.table import find_table
+from tabular.roles import Reading, RowRole
+from tabular.roles.lists import find_list
+from tabular.roles.preview import Names
+from tabular.table import Table
 
 COLUMNS = ("question", "text", "type", "options", "answer", "points", "penalty")
 EXTRA_COLUMNS = ("tolerance", "partial", "explanation", "missing")
+ROW_NAMES: Names = {
+    RowRole.DATA: gettext_lazy("Question"),
+    RowRole.HEADING: gettext_lazy("Headings"),
+    RowRole.SKIP: gettext_lazy("Left out"),
+}
+# The columns' own names, which are not translated since a sheet is read by them.
+COLUMN_NAMES: Names = {
+    **{name: name for name in (*COLUMNS, *EXTRA_COLUMNS)},
+    "skip": gettext_lazy("Left out"),
+}
 OTHER_NAMES = {"key": "answer", "answers": "answer", "correct answer": "answer"}
 OTHER_NAMES |= {"point": "points", "choices": "options", "question text": "text"}
 KINDS = {kind.value: kind for kind in Kind}
@@ -24,25 +38,20 @@ BAR = re.compile(r"(?<!\\)\|")
 
 
 def read_sheet(data: bytes, encoding: str = "") -> list[Draft]:
-    grid = read_grid(data, encoding)
-    table = find_table(grid, _header_row(grid.height, grid.row))
+    return sheet_questions(read_grid(data, encoding), Reading())
+
+
+def sheet_questions(grid: Grid, reading: Reading) -> list[Draft]:
+    """An error whose setting is "roles" can be settled by giving a column its role."""
+    table = find_list(grid, reading, _role_of, _is_heading)
     limits.check_questions(len(table))
-    headers = [_column_name(header) for header in table.headers]
-    unknown = [name for name in headers if name not in (*COLUMNS, *EXTRA_COLUMNS)]
-    for name in COLUMNS:
-        if headers.count(name) > 1:
-            raise UnreadableError(
-                _("The question sheet has two columns called “%(name)s”.") % {"name": name}
-            )
-        if name not in headers and (alike := get_close_matches(name, unknown, 1, 0.8)):
-            raise UnreadableError(
-                _("The question sheet has a column “%(given)s”. Call it “%(name)s”, or remove it.")
-                % {"given": alike[0], "name": name}
-            )
+    headers = [reading.columns.get(place, "") for place in table.places]
+    _check_columns(table, headers)
     drafts: dict[str, Draft] = {}
     for index, number in enumerate(table.row_numbers.tolist()):
         cells = dict(zip(headers, table.row(index), strict=True))
-        if _is_sum(cells):
+        if number not in reading.rows and _is_sum(cells):
+            reading.rows[number] = RowRole.SKIP
             continue
         draft = Draft("", line=number)
         for column in (*COLUMNS, *EXTRA_COLUMNS):
@@ -71,21 +80,41 @@ def _is_sum(cells: dict[str, str]) -> bool:
     return loosely(cells["question"]) in ("total", "sum") and not describes
 
 
-def _column_name(header: str) -> str:
-    name = loosely(header)
-    return OTHER_NAMES.get(name, name)
+def _role_of(header: str) -> str:
+    name = OTHER_NAMES.get(name := loosely(header), name)
+    return name if name in (*COLUMNS, *EXTRA_COLUMNS) else ""
 
 
-def _header_row(height: int, row: Callable[[int], list[str]]) -> int:
-    if not height:
-        raise UnreadableError(_("The file is empty."))
-    for index in range(min(height, 30)):
-        if "question" in map(_column_name, row(index)):
-            return index + 1
-    raise UnreadableError(
-        _("The question sheet has no column called “question”. It may have: %(columns)s.")
-        % {"columns": ", ".join(COLUMNS)}
+def _is_heading(number: int, cells: list[str]) -> bool:
+    roles = {*map(_role_of, cells)} - {""}
+    return (
+        "question" in roles
+        or len(roles) > 1
+        or (number == 1 and len(cells) > 1 and bool(roles) and all(cells))
     )
+
+
+def _check_columns(table: Table, roles: list[str]) -> None:
+    if "question" not in roles:
+        raise UnreadableError(
+            _("The question sheet has no column called “question”. It may have: %(columns)s.")
+            % {"columns": ", ".join(COLUMNS)},
+            "roles",
+        )
+    given = table.reading.given.along("column")
+    columns = zip(table.headers, table.places, strict=True)
+    unknown = [loosely(h) for h, place in columns if not _role_of(h) and place not in given]
+    for name in (*COLUMNS, *EXTRA_COLUMNS):
+        if roles.count(name) > 1:
+            message = _("The question sheet has two columns called “%(name)s”.")
+            raise UnreadableError(message % {"name": name}, "roles")
+    for name in COLUMNS:
+        if name not in roles and (alike := get_close_matches(name, unknown, 1, 0.8)):
+            raise UnreadableError(
+                _("The question sheet has a column “%(given)s”. Call it “%(name)s”, or remove it.")
+                % {"given": alike[0], "name": name},
+                "roles",
+            )
 
 
 def _read_cell(draft: Draft, column: str, cell: str) -> None:

@@ -9,6 +9,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from django.utils.translation import gettext as _
+
+from tabular.errors import UnreadableError
+
 FIELD = re.compile(r"(row|column)-([1-9][0-9]{0,6})")
 
 
@@ -71,6 +75,12 @@ class Reading:
 
     def __post_init__(self) -> None:
         self.rows, self.columns = self.given.along("row"), self.given.along("column")
+
+    def check_fits(self, height: int, width: int) -> None:
+        if (last := max(self.rows, default=0)) > height:
+            raise UnreadableError(_("The file has no row %(row)s.") % {"row": last})
+        if (last := max(self.columns, default=0)) > width:
+            raise UnreadableError(_("The file has no column %(column)s.") % {"column": last})
 
     def rows_with(self, *roles: str) -> list[int]:
         return sorted(number for number, role in self.rows.items() if role in roles)

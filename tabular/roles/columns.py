@@ -34,7 +34,7 @@ def find_columns(table: Table) -> Table:
     reading = table.reading
     keys, points = reading.rows_with(RowRole.KEY), reading.rows_with(RowRole.POINTS)
     holds_marks = reading.given.holds_marks or (bool(points) and not keys)
-    claims = [table.cells_of(number) for number in (points if holds_marks else keys)[:1]]
+    claims = [table.claims_of(number) for number in (points if holds_marks else keys)[:1]]
     people = table.only(RowRole.DATA)
     sample = people.take(np.arange(len(people)) < SAMPLE_ROWS)
     if len(sample):
@@ -77,7 +77,10 @@ class _Finder:
         header, column = self.headers[at], self.table.columns[at]
         if names_a_person(header):
             return ID
-        if names_a_counter(header) and len(column.counts) == len(column):
+        all_differ = len(column.counts) == len(column) and (
+            not self.claim or self.claim[at] not in column.counts
+        )
+        if names_a_counter(header) and all_differ and any(map(str.isdigit, column[0])):
             return ID
         return TOTAL if names_a_result(header) else DETAIL if names_a_detail(header) else None
 
@@ -128,9 +131,9 @@ class _Finder:
     def _among_marks(self, at: int) -> Verdict:
         if (self.claim and self.claim[at]) or stated_maximum(self.headers[at]):
             return (ANSWERS,)
-        if not self.table.columns[at].counts or self.cells[at].share_of_numbers <= 0.5:
-            return (DETAIL,) if self.series or self.table.columns[at].counts else (ANSWERS,)
-        if self.series or self._is_unlike(at):
+        if not self.table.columns[at].counts:
+            return (DETAIL,) if self.series else (ANSWERS,)
+        if self.series or self._is_unlike(at) or self.cells[at].share_of_numbers < 0.5:
             return (DETAIL, ANSWERS, TOTAL, ID)
         return (ANSWERS,)
 

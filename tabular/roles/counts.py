@@ -16,19 +16,29 @@ UNRATED = re.compile(r"\((blank|empty|leer|vide|en blanco|leeg)\)|<NA>", re.I)
 
 def find_counts(grid: Grid, reading: Reading) -> tuple[list[int], list[int]]:
     """Adds every role to the reading, and returns the rows and columns that hold the counts."""
+    reading.check_fits(grid.height, len(grid.columns))
     cells = {n + 1: ["", *grid.row(n)] for n in range(grid.height)}  # Indexed by number.
-    rows = [n for n, row in cells.items() if any(row) and reading.rows.get(n) in (None, RowRole.DATA)]
-    heading = next(reversed(reading.rows_with(RowRole.HEADING)), 0) or _heading(cells, rows, reading)
+    rows = [
+        n for n, row in cells.items() if any(row) and reading.rows.get(n) in (None, RowRole.DATA)
+    ]
+    heading = next(reversed(reading.rows_with(RowRole.HEADING)), 0) or _heading(
+        cells, rows, reading
+    )
     headings = cells[heading] if heading else [""] * (len(grid.columns) + 1)
     found: dict[int, str] = {heading: RowRole.HEADING} if heading else {}
     for number in rows:
-        is_words = not any(map(is_number, cells[number])) and not set(cells[number]) & {*headings} - {""}
+        is_words = not any(map(is_number, cells[number])) and not set(cells[number]) & {
+            *headings
+        } - {""}
         if number < heading or (number > heading and is_words):
             found[number] = RowRole.SKIP
     reading.rows = found | reading.rows
     rows = [n for n in rows if reading.rows.get(n, RowRole.DATA) == RowRole.DATA]
     for place in range(1, len(headings)):
         down = [cells[number][place] for number in rows]
+        # SPSS heads its totals a row higher than the categories.
+        if not headings[place] and any(TOTAL.fullmatch(cells[n][place]) for n in range(1, heading)):
+            reading.columns.setdefault(place, ColumnRole.TOTAL)
         reading.columns.setdefault(place, _column_role(down, headings, place))
     labels = reading.columns_with(ColumnRole.ID)
     for number in rows:

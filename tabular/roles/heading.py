@@ -70,19 +70,24 @@ def _holds_names(grid: Grid, row: int) -> bool:
 def _heads(grid: Grid, row: int, below: list[int], reading: Reading) -> bool:
     cells = [(column, cell) for column in grid.columns if (cell := column[row])]
     recurring = sum(column.counts[cell] > 1 for column, cell in cells)
-    repeats_itself = len({cell for _column, cell in cells}) < 0.8 * len(cells)
     if any(names_a_person(cell) for _column, cell in cells):
         return True
     over_numbers = [cell for column, cell in cells if _holds_numbers(column, below)]
     words = [cell for cell in over_numbers if not is_number(cell)]
-    if len(over_numbers) > 2 * len(words):
+    if len(over_numbers) > 2 * len(words) or all(is_number(cell) for _column, cell in cells):
         return _numbers_head(grid, row, below, reading)
     if words and not _is_labelled(grid, row):
         return True
-    if repeats_itself:
+    if len({cell for _column, cell in cells}) < 0.8 * len(cells):
         return not 0.8 * len(cells) <= recurring + 1 > 2
-    # A repeated header recurs as a whole, and so may a first row of answers without a name.
-    return not 2 < 0.75 * len(cells) <= recurring < len(cells) or _names_people(grid.row(row))
+    # A header that files pasted together repeat recurs as a whole; a name does not.
+    recurs = [column.counts[cell] > 1 and len(column.counts) > 1 for column, cell in cells]
+    if len(cells) > 2 and all(recurs[1:]) and not recurs[0] and cells[0][1] == grid.row(row)[0]:
+        if _is_labelled(grid, row):
+            return False
+        message = _("Row %(row)s looks like the rows under it. Does it name the questions?")
+        reading.ask("row", row + 1, message % {"row": row + 1}, RowRole.HEADING, RowRole.DATA)
+    return True
 
 
 def _holds_numbers(column: Column, rows: list[int]) -> bool:
@@ -95,9 +100,7 @@ def _numbers_head(grid: Grid, row: int, below: list[int], reading: Reading) -> b
     cells = grid.row(row)
     places = [at for at, cell in enumerate(cells) if is_number(cell)]
     numbers = [number_or_none(cells[at]) or 0 for at in places]
-    if any(names_a_counter(cell) or names_a_result(cell) for cell in cells[1:]) or names_a_counter(
-        cells[0]
-    ):
+    if any(map(names_a_counter, cells)) or any(map(names_a_result, cells[1:])):
         return True
     if len(numbers) < 2 or numbers != [numbers[0] + step for step in range(len(numbers))]:
         return False

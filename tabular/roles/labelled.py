@@ -49,10 +49,11 @@ def labelled_rows(table: Table, people: list[int]) -> dict[int, Labelled]:
             if not (label := label_in(cell)) or (count > MOST_NAMESAKES and NAMES.fullmatch(label)):
                 continue
             # "Correct" and "Average" are also answers.
-            is_answer = at not in people and (at in questions or _holds_choices(column, count))
-            if is_answer and (count > 1 or not people):
-                if count > 1 or not _is_lone_word(column, cell):
-                    continue
+            is_answer = at not in people and (
+                at in questions or _holds_choices(column, label, count)
+            )
+            if is_answer and (count > 1 or not (people or _is_among_codes(column))):
+                continue
             rows = np.flatnonzero(column.codes == column.values.index(cell))
             for index in rows[: 10 * MOST_NAMESAKES].tolist():
                 if index not in found and (row := _labelled(table, people, index, at, is_answer)):
@@ -60,12 +61,15 @@ def labelled_rows(table: Table, people: list[int]) -> dict[int, Labelled]:
     return found
 
 
-def _holds_choices(column: Column, count: int) -> bool:
-    return count > 1 or 1 < len(column.counts) < sum(column.counts.values()) / 2
+def _holds_choices(column: Column, label: str, count: int) -> bool:
+    distinct = len(column.counts)
+    are_namesakes = distinct > 3 and NAMES.fullmatch(label)
+    return 1 < distinct < sum(column.counts.values()) / 2 or (count > 1 and not are_namesakes)
 
 
-def _is_lone_word(column: Column, cell: str) -> bool:
-    return all(other == cell or _is_code(other) for other in islice(column.counts, 200))
+def _is_among_codes(column: Column) -> bool:
+    cells = [cell for cell in islice(column.counts, 200) if not label_in(cell)]
+    return bool(cells) and all(map(_is_code, cells))
 
 
 def _is_code(cell: str) -> bool:
@@ -85,7 +89,8 @@ def _labelled(
         before = (table.columns[at][index] for at in range(place))
         if names or (filled and is_answer) or any(c.strip("-") and not _is_code(c) for c in before):
             return None
-    is_a_name = bool(NAMES.fullmatch(label))
+    could_be_an_answer = label == "average" and place not in people
+    is_a_name = could_be_an_answer or bool(NAMES.fullmatch(label))
     if names and " " not in label:  # "Answer" and "Key" may be a first and a last name.
         label = label_in(f"{cell} {names[0]}") or label_in(f"{names[0]} {cell}")
         is_a_name = all(map(NAMES.fullmatch, label.split()))
@@ -95,9 +100,5 @@ def _labelled(
         PLACEHOLDER.fullmatch(other) and len(table.columns[at].counts) > len(table) / 2
         for at, other in others.items()
     )
-    is_among_codes = len(column.counts) > 1 and all(
-        _is_code(other) or label_in(other) for other in islice(column.counts, 200)
-    )
-    is_among_codes &= any(map(_is_code, islice(column.counts, 200)))
-    stands_apart = (lacks_id and not filled) or is_among_codes
+    stands_apart = (lacks_id and not filled) or _is_among_codes(column)
     return Labelled(place, cell, label, claim, is_a_name, bool(filled), stands_apart)

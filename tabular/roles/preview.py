@@ -35,7 +35,7 @@ MOST_DOUBTS = 6
 
 
 def posted_roles(posted: Mapping[str, object], rows: Names, columns: Names) -> dict[str, str]:
-    """The roles that a form gives. A button named `role`, such as "row-4=key", has the last word."""
+    """The roles in a form. A button named `role`, such as "row-4=key", has the last word."""
     pressed, _equals, choice = str(posted.get("role", "")).partition("=")
     roles = {name: str(posted[name]) for name in posted} | {pressed: choice}
     return {
@@ -112,8 +112,12 @@ class Preview:
         for number in self._shown_rows():
             cells = self.grid.row(number - 1)
             usual = RowRole.DATA if any(cells) else RowRole.SKIP
-            role = RowRole.SKIP if number in self.fixed_rows else self.reading.rows.get(number, usual)
-            shown = [(shorten(c) if len(c) > 40 else c, u) for c, u in zip(cells, unused, strict=True)]
+            role = (
+                RowRole.SKIP if number in self.fixed_rows else self.reading.rows.get(number, usual)
+            )
+            shown = [
+                (shorten(c) if len(c) > 40 else c, u) for c, u in zip(cells, unused, strict=True)
+            ]
             lines.append(self._line("row", number, role, shown, number > previous + 1))
             previous = number
         return lines

@@ -17,7 +17,7 @@ from tabular.roles.labels import HIGHEST, LOWEST, claim_of, label_in
 from tabular.table import Table
 
 PERSON, KEY, POINTS, SUMMARY = RowRole.DATA, RowRole.KEY, RowRole.POINTS, RowRole.SUMMARY
-DECORATION = re.compile(r"[-–=_]*|[(\[]\D*[)\]]")
+DECORATION = re.compile(r"[-–=_%]*|[(\[]\D*[)\]]")
 LAST_ROWS = 6
 # One role is a finding. Several are a doubt, the likeliest first.
 Verdict = tuple[RowRole, ...]
@@ -97,7 +97,9 @@ class _Finder:
                 if name
                 else _("Is row %(row)s a person? It has no name, and its cells do not settle it.")
             )
-            self.reading.ask("row", number, message % {"row": number, "name": shorten(name)}, *verdict)
+            self.reading.ask(
+                "row", number, message % {"row": number, "name": shorten(name)}, *verdict
+            )
         elif verdict[0] != PERSON:
             self.reading.rows[number] = verdict[0]
 
@@ -135,7 +137,7 @@ class _Finder:
     def _holds_words(self, at: int) -> bool:
         column = self.table.columns[at]
         cells = [cell for row in self._some_people if (cell := column[row])]
-        return bool(cells) and not any(map(is_number, cells))
+        return 3 * sum(map(is_number, cells)) < len(cells)
 
     @cached_property
     def _some_people(self) -> list[int]:
@@ -152,12 +154,22 @@ class _Finder:
             return (KEY,)
         is_doubtful = (
             given.holds_marks
-            or not self._is_at_edge(index)
+            or not (self._is_at_edge(index) or self._follows_heading(index))
+            or self._has_rival(index)
             or (row.has_id and not all(filled))
             or self._is_outscored(index)
             or self._looks_like_marks(index)
         )
         return (PERSON, KEY) if is_doubtful else (KEY,)
+
+    def _follows_heading(self, index: int) -> bool:
+        """Files pasted together repeat their header, and with it their key."""
+        return self.reading.rows.get(self._number(index) - 1) in (RowRole.HEADING, RowRole.SKIP)
+
+    def _has_rival(self, index: int) -> bool:
+        keys = [at for at, row in self.labelled.items() if row.claim == KEY]
+        rivals = [at for at in keys if self.reading.rows.get(self._number(at), KEY) == KEY]
+        return len(rivals) > 1 and not all(map(self._follows_heading, rivals))
 
     def _is_outscored(self, index: int) -> bool:
         totals = [at for at, header in enumerate(self.table.headers) if names_a_total(header)]
@@ -176,9 +188,9 @@ class _Finder:
     def _points(self, index: int, row: Labelled) -> Verdict:
         answers = self._answers(index)
         follows_summary = self._role(index - 1) == SUMMARY
-        if row.label in HIGHEST and self._is_extreme(index, row, answers):
-            if self._has_partner(index, row) or (row.is_a_name and follows_summary):
-                return (SUMMARY,)
+        is_highest = row.label in HIGHEST and self._is_extreme(index, row, answers)
+        if is_highest and (self._has_partner(index, row) or (row.is_a_name and follows_summary)):
+            return (SUMMARY,)
         if not answers.numbers and not answers.stray_numbers:
             return (PERSON,) if row.is_a_name or answers.words else (SUMMARY,)
         if not row.is_a_name or answers.stray_numbers > answers.words:
@@ -219,21 +231,21 @@ class _Finder:
                 return (SUMMARY,)
             is_doubtful = follows_summary or (fits and self._is_at_edge(index))
             return (PERSON, SUMMARY) if is_doubtful else (PERSON,)
-        is_statistic = self._is_statistic(index, answers)
+        is_statistic = self._is_statistic(index, answers, or_count=True)
         if is_statistic and (follows_summary or row.stands_apart or self._is_unlike(answers)):
             return (SUMMARY,)
         is_doubtful = self._is_at_edge(index) or is_statistic or self._is_unlike(answers)
         return (PERSON, SUMMARY) if is_doubtful else (PERSON,)
 
-    def _is_statistic(self, index: int, answers: Answers) -> bool:
+    def _is_statistic(self, index: int, answers: Answers, or_count: bool = False) -> bool:
         """Whether the row holds the same statistic of every column."""
-        possible = np.ones(7, bool)
+        possible = np.array([True] * 6 + [or_count])
         for at, number in answers.numbers.items():
             others, cell = self._others(at), self.table.columns[at][index]
             if len(others) < 2:
                 return False
             total, spreads = others.sum(), (others.std(ddof=1), others.std(), others.var(ddof=1))
-            figures = (total, others.mean(), total / self.is_person.sum(), len(others), *spreads)
+            figures = (total, others.mean(), total / self.is_person.sum(), *spreads, len(others))
             possible &= [rounds_to(float(figure), cell, number) for figure in figures]
             if not possible.any():
                 return False
@@ -260,7 +272,7 @@ class _Finder:
             self.is_person[index:] = False
             enough = len(answers.numbers) >= max(2, half)
             if enough and self._is_statistic(index, answers) and self._is_unlike(answers):
-                is_sure = not name and self.is_person.sum() > 3 and self._ends_the_table(index)
+                is_sure = not (name or answers.words) and index > 3 and self._ends_the_table(index)
                 return (SUMMARY,) if is_sure else (SUMMARY, PERSON)
             self.is_person[index + 1 :] = everybody[index + 1 :]
             if index not in (self.first, self.last) or not self._is_the_only_nameless(index):
@@ -274,7 +286,9 @@ class _Finder:
             self.is_person = everybody
 
     def _ends_the_table(self, index: int) -> bool:
-        return bool(index >= self.last) or not self._name(self.last) and bool(self._name(self.first))
+        return bool(index >= self.last) or (
+            not self._name(self.last) and bool(self._name(self.first))
+        )
 
     def _is_the_only_nameless(self, index: int) -> bool:
         if not self.people or self.is_person.sum() < 3:
@@ -289,7 +303,7 @@ class _Finder:
         table = self.table
         if self._number(0) in self.reading.rows or 0 in self.labelled:
             return
-        if all(map(DECORATION.fullmatch, table.row(0))):
+        if any(cells := table.row(0)) and all(map(DECORATION.fullmatch, cells)):
             self._settle(0, (RowRole.SKIP,), "")
         elif table.header_row and _describes_columns(table):
             self._settle(0, (RowRole.TEXTS,), "")

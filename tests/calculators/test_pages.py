@@ -74,3 +74,19 @@ def test_an_oversized_paste_is_refused_and_not_sent_back(client):
     page = calculate(client, "kr-20", matrix="1 0\n" * 300_000).text
     assert "too much to paste" in page
     assert len(page) < 50_000
+
+
+def test_a_question_withholds_the_result_until_a_click_answers_it(client):
+    text = "1 2 3\n2 2 3\n1 1 1\n3 3 2\n2 1 1"
+    page = calculate(client, "cronbachs-alpha", matrix=text)
+    assert "answer" not in page.context
+    assert 'name="role" value="row-1=heading"' in page.text
+
+    shown = {"table": page.context["form"].table.digest, "role": "row-1=heading"}
+    assert "4 rows × 3" in calculate(client, "cronbachs-alpha", matrix=text, **shown).text
+
+
+def test_roles_given_for_one_paste_do_not_apply_to_the_next(client):
+    first = calculate(client, "kr-20", matrix="1 1\n1 0\n0 0").context["form"].table
+    shown = {"table": first.digest, "row-2": "skip"}
+    assert "3 rows × 2" in calculate(client, "kr-20", matrix="1 1\n0 1\n0 0", **shown).text

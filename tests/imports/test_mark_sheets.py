@@ -104,7 +104,7 @@ def test_somebody_called_min_is_a_person():
 
 @pytest.mark.parametrize(
     ("row", "words"),
-    [(",2,3.3", "Row 5 has no name"), ("Student 2,2,5", "Rows 3 and 5 have the same name")],
+    [(",2,3", "Row 5 has no name"), ("Student 2,2,5", "Rows 3 and 5 have the same name")],
 )
 def test_a_nameless_last_row_or_somebody_twice_is_pointed_out(row, words):
     assert [words in doubt.message for doubt in reviewed(MARKS + row).plan.doubts] == [True]

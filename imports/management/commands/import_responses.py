@@ -1,4 +1,5 @@
 from argparse import ArgumentTypeError
+from enum import StrEnum
 from pathlib import Path
 from shlex import quote
 from typing import Any
@@ -18,8 +19,10 @@ from surveys.commands import SurveyCommand, survey_with_id
 from surveys.jobs.progress import terminal_progress
 from surveys.models.survey import time_zones
 from tabular import limits, load
+from tabular.delimited import SEPARATORS
 from tabular.errors import UnreadableError
 from tabular.numbers import number_or_none
+from tabular.roles import FIELD, ColumnRole, Doubt, RowRole
 from tabular.text import ENCODINGS
 
 # What to type to settle a problem, by the setting that it names.
@@ -33,6 +36,7 @@ HINTS = {
     "out_of": "Use --out-of {column}=MAX.",
     "match": "If so, use --match {column}={value}; if not, --match {column}=.",
     "rescore": "Give the keys and points with --questions, or keep ours with --rescore.",
+    "roles": "Use --row N=ROLE or --column N=ROLE to say what one holds.",
     "again": "To do so all the same, use --again.",
 }
 
@@ -48,6 +52,18 @@ def _time_zone(name: str) -> str:
     if name and name not in time_zones():
         raise ArgumentTypeError(f"there is no time zone called {name}")
     return name
+
+
+def _role(axis: str, roles: type[StrEnum]) -> dict[str, Any]:
+    names = ", ".join(roles)
+
+    def parse(text: str) -> tuple[str, str]:
+        number, _equals, role = text.partition("=")
+        if not FIELD.fullmatch(name := f"{axis}-{number}") or role not in list(roles):
+            raise ArgumentTypeError(f"write the {axis}'s number, then = and one of {names}")
+        return name, role
+
+    return {"action": "append", "default": [], "type": parse, "metavar": "N=ROLE", "help": names}
 
 
 PAIRS: dict[str, Any] = {"action": "append", "default": [], "type": _pair}
@@ -79,6 +95,9 @@ class Command(SurveyCommand):
         add("--encoding", default="", choices=ENCODINGS)
         add("--questions-encoding", default="", choices=ENCODINGS, metavar="ENCODING")
         add("--sheet", default="", help="a workbook's sheet, or a file in a zip")
+        add("--separator", default="", choices=SEPARATORS)
+        add("--row", **_role("row", RowRole))
+        add("--column", **_role("column", ColumnRole))
         add("--header-row", type=int, metavar="N", help="0 for none")
         add("--key-row", type=int, metavar="N", help="0 for none")
         add("--plain", action="store_true", help="do not look for another tool's layout")
@@ -99,6 +118,8 @@ class Command(SurveyCommand):
                     sheet = read_sheet(data, given["questions_encoding"])
                 path = given["file"]
                 review = prepare(load(path), path.name, _choices(given), sheet, into)
+                if doubts := review.plan.reading.doubts:
+                    raise CommandError("\n".join(map(_question, doubts)))
                 _check_columns(review, [name for name, _ in (*given["out_of"], *given["match"])])
                 if sheets := remarks.about_sheets(review):
                     self.stderr.write(f"{sheets} Use --sheet for another.", str)
@@ -144,11 +165,13 @@ def _choices(given: dict[str, Any]) -> Choices:
         **{name: given[name] for name in same_names},
         source="plain" if given["plain"] else "",
         version=given["test_version"],
+        separator=given["separator"],
         time_zone=given["time_zone"],
         blanks=tuple(given["blank"]),
     )
     return Choices(
         dialect,
+        roles=dict([*given["row"], *given["column"]]),
         title=given["title"].strip(),
         pass_percent=str(given["pass_percent"]).removesuffix("%").replace(",", "."),
         scored=given["scored"] is not None,
@@ -158,6 +181,11 @@ def _choices(given: dict[str, Any]) -> Choices:
         blank_did_not_sit=given["did_not_sit"],
         **{name: given[name] for name in ("add_options", "skip_known", "again", "rescore")},
     )
+
+
+def _question(doubt: Doubt) -> str:
+    flags = [f"--{doubt.axis} {doubt.number}={role}" for role in doubt.choices]
+    return f"{doubt.message} Use {', '.join(flags[:-1])} or {flags[-1]}."
 
 
 def _check_columns(review: Review, named: list[str]) -> None:

@@ -1,0 +1,45 @@
+"""The table in a file, the tool that wrote it, and the roles that are still in doubt."""
+
+from dataclasses import replace
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from imports.choices import Choices
+from imports.layout import Entry, Problem
+from imports.sources import plain, source_of
+from imports.sources.base import Source
+from tabular.grid import Grid
+from tabular.roles import Reading, RowRole
+from tabular.roles.rows import find_rows
+from tabular.table import Table, find_table
+
+
+def table_and_source(grid: Grid, choices: Choices) -> tuple[Table, Source]:
+    """People add totals and averages under any tool's download. Its other rows are the tool's."""
+    reading = Reading(choices.given)
+    table = find_table(grid, reading)
+    around = dict(reading.rows)
+    find_rows(table)
+    doubted = {doubt.number for doubt in reading.doubts}
+    apart = [n for n in reading.rows_with(RowRole.SUMMARY, RowRole.SKIP) if n not in doubted]
+    is_apart = np.isin(table.row_numbers, apart)
+    note = _("Row %(row)s is not a response and is left out.")
+    notes = [note % {"row": number} for number in table.row_numbers[is_apart].tolist()]
+    table = replace(table.take(~is_apart), notes=(*table.notes, *notes))
+    source = source_of(table, choices.dialect.source) if len(table) else plain.SOURCE
+    if source is not plain.SOURCE:
+        reading.rows = around | {number: reading.rows[number] for number in apart}
+        reading.doubts.clear()
+    return table, source
+
+
+def open_questions(reading: Reading, entries: list[Entry], choices: Choices) -> list[Problem]:
+    """A question sheet, or a type chosen in the preview, has already said what a column is."""
+    settled = {
+        entry.place
+        for entry in entries
+        if entry.listed or "kind" in choices.corrections.get(entry.draft.name, {})
+    }
+    reading.doubts = [d for d in reading.doubts if d.axis == "row" or d.number not in settled]
+    return [Problem(doubt.message, setting="role") for doubt in reading.doubts]

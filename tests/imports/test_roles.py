@@ -1,0 +1,122 @@
+"""Which rows and columns are people and questions, and how somebody says otherwise."""
+
+import re
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError
+from django.urls import reverse
+
+from surveys.models import Survey
+from tests.imports.support import command, imported, reviewed, totals, types
+
+pytestmark = pytest.mark.django_db
+
+PUPILS = "Ann,C,A,B\nBo,C,A,A\nCy,A,B,B\n"
+UNSURE = "Name,Q1,Q2\nAnn,1,2\nMax,2,2\nCy,0,1\n"
+
+
+def asked(content, **how):
+    return [doubt.name for doubt in reviewed(content, **how).plan.reading.doubts]
+
+
+@pytest.mark.parametrize("name", ["Mark", "Max", "Min", "Marks", "Sum", "Mean", "N"])
+def test_somebody_whose_name_is_also_a_label_is_a_person(name):
+    assert totals(imported(f"Name,Q1,Q2,Q3\nKey,C,A,B\n{PUPILS}{name},C,B,B\n")) == [3, 2, 1, 2]
+    marks = f"Name,Q1,Q2\nAnn,1,1\n{name},1,0\nCy,0,1\nDi,0,0\n"
+    assert totals(imported(marks, scored=True, out_of=1)) == [2, 1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"Key,C,A,B\nName,Q1,Q2,Q3\n{PUPILS}",
+        f"Points,1,1,1\nKey,C,A,B\nName,Q1,Q2,Q3\n{PUPILS}",
+        f"Key,C,A,B\n{PUPILS}",
+        "No,ID,Name,Q1,Q2,Q3\n1,50,Key,C,A,B\n2,51,Ann,C,A,B\n3,52,Bo,C,A,A\n4,53,Cy,A,B,B",
+        "First name,Surname,Q1,Q2,Q3\nAnswer,Key,C,A,B\nA,Key,C,A,B\nB,B,C,A,A\nC,C,A,B,B",
+        "Name,Class,Q1,Q2,Q3\nKey,9C,C,A,B\nAnn,9C,C,A,B\nBo,9D,C,A,A\nCy,9C,A,B,B",
+        "Name,Q1,Q2,Q3\nKey,C,A,B\nAnn,C,A,B\nName,Q1,Q2,Q3\nKey,C,A,B\nBo,C,A,A\nCy,A,B,B",
+    ],
+)
+def test_the_key_is_found_and_grades_only_the_questions(content):
+    assert totals(imported(content)) == [3, 2, 1]
+
+
+@pytest.mark.parametrize("key", ["BD", '"B, D"', "B|D", "d b"])
+def test_several_letters_are_one_answer_however_they_are_written(key):
+    survey = imported(f'id,Q1\nKey,{key}\n1,BD\n2,"B, D"\n3,D;B\n4,BC\n5,B\n')
+    assert totals(survey) == [1, 1, 1, 0, 0]
+
+
+def test_a_nameless_row_of_averages_is_known_by_its_cells():
+    assert reviewed("Name,Q1,Q2\na,3,4\nb,2,5\nc,1,1\nd,1,3\n,1.75,3.25").plan.size == 4
+
+
+@pytest.mark.parametrize(
+    ("content", "how", "doubt"),
+    [
+        (UNSURE, {}, "row-3"),
+        (f"Name,Q1,Q2,Q3\n,C,A,B\n{PUPILS}", {}, "row-2"),
+        ("Name,Q1,Q2,Total\nKey,A,A,1\nAnn,A,B,2\nBo,B,A,0", {}, "row-2"),
+        ("Name,Q1,Q2,Essay\na,1,0,4\nb,1,1,2\nc,0,0,3", {"scored": True, "out_of": 5}, "column-4"),
+        ("Name,House,Q1,Q2\nKey,Red,A,B\nAnn,Red,A,B\nBo,Blue,A,A", {}, "column-2"),
+    ],
+)
+def test_what_the_cells_do_not_settle_is_asked(content, how, doubt):
+    assert asked(content, **how) == [doubt]
+
+
+def test_a_question_sheet_settles_what_a_column_is():
+    content = "Name,Colour,Q1,Q2\nKey,Red,A,B\nAnn,Red,A,B\nBo,Blue,A,A"
+    assert totals(imported(content, "question,answer\nColour,Red")) == [3, 1]
+
+
+def test_the_command_refuses_a_doubt_and_names_the_flags_that_settle_it(tmp_path):
+    (path := tmp_path / "marks.csv").write_text(UNSURE)
+    with pytest.raises(CommandError, match="--row 3=person, --row 3=points or --row 3=summary"):
+        command("import_responses", path, "--scored", 2)
+    assert not Survey.objects.exists()
+
+    command("import_responses", path, "--scored", 2, "--row", "3=person", "--column", "2=skip")
+    assert totals(Survey.objects.get()) == [2, 2, 1]
+
+
+def test_the_separator_can_be_set(tmp_path):
+    (path := tmp_path / "bars.txt").write_text("Name|Q1\nAnn|A\nBo|B\n")
+    command("import_responses", path, "--separator", "bar")
+    assert list(types(Survey.objects.get())) == ["Name", "Q1"]
+
+
+def test_line_breaks_inside_cells_do_not_decide_the_separator():
+    row = 'a,"Pick one\n: red\n; green\n; blue\n; pink",red\n'
+    assert reviewed("Name,Text,Q1\n" + row * 3).plan.grid.separator == ","
+
+
+def test_the_preview_asks_and_imports_only_once_it_is_answered(signed_in):
+    file = SimpleUploadedFile("marks.csv", UNSURE.encode())
+    url = signed_in.post(reverse("import-start"), {"file": file}).url
+
+    def press(**fields):
+        shown = signed_in.get(url).context["shown"]
+        return signed_in.post(url, {"shown": shown, "table": "", **fields}, follow=True)
+
+    assert 'name="role" value="row-3=points"' in press(confirm="").text
+    assert not Survey.objects.exists()
+    assert re.search('value="points" selected', press(role="row-3=points").text)
+    press(confirm="", **{"row-3": "points"})
+    assert totals(Survey.objects.get()) == [3, 1]
+
+
+def test_a_question_sheets_columns_can_be_given_their_roles(signed_in, survey):
+    text = "question,Wording,options,Solution\nQ1,Larger?,Mars|Jupiter,Jupiter\nQ2,Draft,,"
+    page = signed_in.post(reverse("survey-import-questions", args=[survey.pk]), {"text": text})
+    table = page.context["table"]
+    assert [column.role for column in table.columns] == ["question", "skip", "options", "skip"]
+
+    url = reverse("survey-import-questions-confirm", args=[survey.pk, page.context["upload"].pk])
+    roles = {"table": table.digest, "column-2": "text", "column-4": "answer", "row-3": "skip"}
+    assert "1 question is ready" in signed_in.post(url, roles).text
+    signed_in.post(url, roles | {"confirm": ""})
+    question = survey.questions.get()
+    assert (question.text, bool(question.key)) == ("Larger?", True)
