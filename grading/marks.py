@@ -7,6 +7,7 @@ from decimal import Decimal
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from grading.models import Mark
@@ -86,7 +87,13 @@ def edit_answers(
     return list(dict.fromkeys(mark.question for mark in stale))
 
 
-def _withdraw(mark: Mark, user: User) -> None:
+@receiver(responses.resubmitted)
+def withdraw_outdated(response: Response, changed: list[Question], **signal: object) -> None:
+    for mark in response.marks.filter(question__in=changed):
+        _withdraw(mark, None)
+
+
+def _withdraw(mark: Mark, user: User | None) -> None:
     """The history keeps what it said."""
     mark.delete()
     note = _("Withdrew %(points)s of %(most)s for %(name)s (%(round)s)") % {

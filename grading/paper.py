@@ -10,7 +10,7 @@ from grading.cohort import Cohort
 from grading.marks import scoring_marks
 from grading.models import Mark
 from grading.scoring import Scores
-from surveys.answers import chosen, display
+from surveys.answers import chosen, display, unread
 from surveys.models import Option, Question, Response, Treatment
 from surveys.types.base import Answer
 
@@ -53,6 +53,10 @@ class Line:
         if self.question.kind.has_options:
             return str(self.answers.get(self.question.other_column, ""))
         return display(self.question, self.answers)
+
+    @property
+    def unread(self) -> str:
+        return unread(self.question, self.answers)
 
     @property
     def is_dropped(self) -> bool:

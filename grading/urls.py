@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from grading.gradebook.pages import gradebook, letter_bands
+from grading.late import page as late
 from grading.marking.overriding import override
 from grading.marking.overview import overview
 from grading.marking.queue_page import queue
@@ -14,6 +15,8 @@ _survey = [
     path("marking/<int:question_id>/<int:round>/", queue, name="marking-queue"),
     path("marking/<int:question_id>/<int:round>/<int:number>/", queue, name="marking-answer"),
     path("responses/<int:number>/override/<int:question_id>/", override, name="mark-override"),
+    path("responses/late/", late.review, name="response-late"),
+    path("responses/late/settle/", late.settle, name="response-late-settle"),
     path("gradebook/", gradebook, name="survey-gradebook"),
     path("gradebook/letters/", letter_bands, name="gradebook-letters"),
     path("gradebook/return/", release, name="survey-release"),

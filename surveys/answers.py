@@ -27,6 +27,15 @@ def field_names(question: Question) -> tuple[str, str]:
     return f"q{question.column}", f"q{question.other_column}"
 
 
+def unread(question: Question, answers: Mapping[str, Answer]) -> str:
+    return str(answers.get(question.unread_column, ""))
+
+
+def columns_of(question: Question) -> tuple[str, ...]:
+    """All that a response's answers can hold for one question."""
+    return question.column, question.other_column, question.unread_column
+
+
 def from_form(questions: Iterable[Question], posted: MultiValueDict[str, Any]) -> Checked:
     return _check(
         questions,

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 
 from surveys.models import Batch, Question, Response, Snapshot, Survey
 from surveys.models.snapshot import SPAN, numbers_in, span_of
-from surveys.table.encoding import FACTS, answer_schema, snapshot_of
+from surveys.table.encoding import FACTS, answer_schema, snapshot_of, unread_schema
 
 
 @transaction.atomic
@@ -25,7 +25,7 @@ def reserve(survey: Survey, count: int, *, digest: str = "", file_name: str = ""
 def fill(batch: Batch, rows: pa.Table, progress: Callable[[int], None] = lambda done: None) -> None:
     """Store the batch's responses, still hidden, along with the snapshots that they fill.
 
-    `rows` has checked answers under each question's `column` and `other_column`, null for a blank.
+    `rows` has checked answers under the `columns_of` each question, null for a blank.
     It may have `submitted_at`, `participant`, `did_not_sit` and `shuffle_seed`.
     """
     questions = list(Question.with_removed.filter(survey=batch.survey))
@@ -76,7 +76,7 @@ def _completed(batch: Batch, rows: pa.Table, questions: Sequence[Question]) -> p
             nonexistent="latest",
         )
         columns["submitted_at"] = days.cast(FACTS.field("submitted_at").type)
-    for answer in answer_schema(questions):
+    for answer in [*answer_schema(questions), *unread_schema(questions)]:
         if answer.name in given:
             columns[answer.name] = given[answer.name].cast(answer.type)
     return pa.table(columns)

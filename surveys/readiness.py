@@ -40,16 +40,17 @@ def set_status(survey: Survey, status: str) -> None:
     """Raises ValidationError for a change that would leave respondents stuck."""
     if status not in Survey.Status.values:
         raise ValidationError(_("A survey is a draft, open or closed."))
+    finish_overdue(survey)  # Or opening it again would revive the attempts that closing ended.
     with survey.editing(None):
         if status == Survey.Status.OPEN:
             found = problems(survey, list(survey.questions.all()))
             if blocking := [problem.message for problem in found if problem.blocks]:
                 raise ValidationError(blocking)
-        survey.status = status
-        is_test = survey.is_graded or bool(survey.time_limit_minutes)
-        survey.was_closed_as_test = is_test and status == Survey.Status.CLOSED
-        survey.save()
-    finish_overdue(survey)
+        if status != survey.status:
+            is_test = survey.is_graded or bool(survey.time_limit_minutes)
+            is_called_in = is_test and status == Survey.Status.CLOSED
+            survey.status, survey.called_in_at = status, timezone.now() if is_called_in else None
+            survey.save()
 
 
 def _of_survey(survey: Survey, questions: Sequence[Question]) -> Iterator[Problem]:

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from surveys import keys
+from surveys.answers import columns_of
 from surveys.models import Participant, Question, Response, Survey
 from surveys.models.job import Job
 from surveys.models.lookup import look_up
@@ -23,6 +24,8 @@ from surveys.types.base import Answer
 
 # Somebody has been erased from `survey`, so an app drops the files that may still hold them.
 erased = Signal()
+# A reopened attempt has `changed` these questions of `response`, so their marks no longer hold.
+resubmitted = Signal()
 
 
 @transaction.atomic(savepoint=False)
@@ -82,21 +85,26 @@ def edit(
     """Replace the answers to these questions, and say which differ. One that `answers` lacks
     becomes a blank. `grading.marks.edit_answers` calls this, and sees to the marks.
     """
-    hold(response)
-    response.refresh_from_db(fields=["answers"])
-    changed = []
-    for question in questions:
-        columns = (question.column, question.other_column)
-        if any(response.answers.get(column) != answers.get(column) for column in columns):
-            changed.append(question)
-            kept = {name: value for name, value in response.answers.items() if name not in columns}
-            response.answers = kept | {name: answers[name] for name in columns if name in answers}
-    if changed:
-        with _rewriting(response.survey, [response.number]):
-            response.save(update_fields=["answers"])
+    if changed := _replace(response, questions, answers):
         names = ", ".join(question.name for question in changed)
         keys.note(response.survey, user, _("Edited %(names)s") % {"names": names}, response)
     return changed
+
+
+@transaction.atomic
+def resubmit(
+    response: Response,
+    questions: Iterable[Question],
+    answers: Mapping[str, Answer],
+    submitted_at: datetime,
+) -> None:
+    """End an attempt that was reopened. Its response keeps its number and its history."""
+    changed = _replace(response, questions, answers)
+    response.submitted_at = submitted_at
+    with _rewriting(response.survey, [response.number]):
+        response.save(update_fields=["submitted_at"])
+    keys.note(response.survey, None, _("Submitted again, after extra minutes"), response)
+    resubmitted.send(None, response=response, changed=changed)
 
 
 @transaction.atomic
@@ -163,6 +171,24 @@ def tie(survey: Survey, attempts: Mapping[int, Collection[int]]) -> None:
 def forget_files(survey: Survey) -> None:
     Job.objects.filter(survey=survey).forget_results()
     erased.send(None, survey=survey)
+
+
+def _replace(
+    response: Response, questions: Iterable[Question], answers: Mapping[str, Answer]
+) -> list[Question]:
+    hold(response)
+    response.refresh_from_db(fields=["answers"])
+    changed = []
+    for question in questions:
+        columns = columns_of(question)
+        if any(response.answers.get(column) != answers.get(column) for column in columns):
+            changed.append(question)
+            kept = {name: value for name, value in response.answers.items() if name not in columns}
+            response.answers = kept | {name: answers[name] for name in columns if name in answers}
+    if changed:
+        with _rewriting(response.survey, [response.number]):
+            response.save(update_fields=["answers"])
+    return changed
 
 
 @contextmanager

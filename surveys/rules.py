@@ -33,8 +33,11 @@ def check(before: Design, after: Design) -> None:
 
 
 def has_answers(question: Question) -> bool:
-    """In unfinished attempts too."""
-    if question.survey.attempts.filter(entries__has_key=field_names(question)[0]).exists():
+    """In unfinished attempts and late answers too."""
+    survey, name = question.survey, field_names(question)[0]
+    if survey.attempts.filter(entries__has_key=name).exists():
+        return True
+    if survey.endings.filter(late__has_key=name).exists():
         return True
     if not Response.objects.filter(survey=question.survey).exists():
         return False

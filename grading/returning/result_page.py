@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -12,7 +12,7 @@ from grading.cohort import Cohort
 from grading.paper import Standing, marked_paper
 from grading.returning.release import what_is_shown
 from surveys.models import Question, Response, Survey
-from surveys.taking.sitting import submitted_or_404
+from surveys.taking.sitting import stored_or_404
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,12 @@ class Try:
 @never_cache
 @require_safe
 def result(request: HttpRequest, token: str, receipt: str) -> HttpResponse:
-    response = submitted_or_404(token, receipt)
+    sitting = stored_or_404(token, receipt)
+    if (response := sitting.response) is None:
+        return redirect(sitting.thanks_address)
     survey = response.survey
     shown = what_is_shown(survey)
-    context: dict[str, object] = {"survey": survey, "response": response}
+    context: dict[str, object] = {"survey": survey, "response": response, "token": token}
     if shown != Survey.Shown.NOTHING:
         questions = list(survey.questions.all())
         paper = marked_paper(response, questions)

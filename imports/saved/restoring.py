@@ -29,7 +29,8 @@ from surveys.images import store_image, tokens_in
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Participant, Question, Survey
 from surveys.models.image import Image
-from surveys.table.encoding import FACTS, answer_schema
+from surveys.table.encoding import FACTS, answer_schema, unread_schema
+from surveys.taking import entries
 from surveys.wording import clean_text
 from tabular import limits
 from tabular.archive import open_archive
@@ -121,7 +122,8 @@ def _read_responses(
     if not archive.getinfo(RESPONSES).file_size:
         return pa.table({})
     saved = {former: _as_saved(question, former) for former, question in questions.items()}
-    schema = FACTS.append(pa.field("answers", pa.struct(answer_schema(saved.values()))))
+    fields = [*answer_schema(saved.values()), *unread_schema(saved.values())]
+    schema = FACTS.append(pa.field("answers", pa.struct(fields)))
     parsing = pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
     pieces, count = [], 0
     with archive.open(RESPONSES) as lines:
@@ -141,6 +143,10 @@ def _read_responses(
             columns[question.other_column] = typed = rows[f"answers.{former}.other"]
             for words in typed.drop_null().unique().to_pylist():
                 clean_text(words, OTHER_LIMIT)
+        elif (typed := rows[f"answers.{saved[former].unread_column}"]).null_count < len(typed):
+            columns[question.unread_column] = typed
+            for words in typed.drop_null().unique().to_pylist():
+                clean_text(words, entries.MOST_BYTES)
     return pa.table(columns)
 
 

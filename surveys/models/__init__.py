@@ -1,4 +1,4 @@
-from surveys.models import accounts, attempt, image, job
+from surveys.models import accounts, attempt, ending, image, job
 from surveys.models.member import Member, Role
 from surveys.models.participant import Participant
 from surveys.models.question import Option, Question, Treatment
@@ -23,6 +23,7 @@ __all__ = [
     "Treatment",
     "accounts",
     "attempt",
+    "ending",
     "image",
     "job",
 ]

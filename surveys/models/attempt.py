@@ -17,6 +17,11 @@ class Attempt(models.Model):
     started_at = models.DateTimeField(null=True, blank=True)
     # The form's fields as typed, valid or not: see `surveys.taking.entries`.
     entries = models.JSONField(default=dict, blank=True)
+    # How often Submit has been refused. A form carries this, so that it cannot be used twice.
+    turned_back = models.PositiveIntegerField(default=0)
+    # Set when extra minutes came after time had run out. Those not yet spent run from this moment.
+    reopened_at = models.DateTimeField(null=True, blank=True)
+    extra_minutes_spent = models.PositiveSmallIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"Attempt at {self.survey}"

@@ -15,6 +15,8 @@ class Participant(models.Model):
     email = models.EmailField(blank=True)
     student_id = models.CharField(max_length=100, blank=True)
     token = models.CharField(max_length=32, unique=True, default=new_token, editable=False)
+    # Once the link has been replaced, the addresses of results need `token` as well as a receipt.
+    has_new_link = models.BooleanField(default=False, editable=False)
     extra_minutes = models.PositiveSmallIntegerField(default=0)
     # All that an anonymous survey knows about a person's attempt.
     used = models.BooleanField(default=False)
@@ -28,6 +30,10 @@ class Participant(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("take", args=[self.token])
+
+    def replace_link(self) -> None:
+        self.token, self.has_new_link, self.emailed = new_token(), True, False
+        self.save(update_fields=["token", "has_new_link", "emailed"])
 
     def clean(self) -> None:
         if not str(self):

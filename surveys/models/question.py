@@ -127,6 +127,11 @@ class Question(DesignRow):
         return f"{self.pk}.other"
 
     @property
+    def unread_column(self) -> str:
+        """Where what stood in its field at time-up is kept, if that was no valid answer."""
+        return f"{self.pk}.unread"
+
+    @property
     def all_options(self) -> list[Option]:
         """Retired options too: nobody is offered those, but stored answers may hold them."""
         return [Option(**stored) for stored in self.stored_options]

@@ -77,7 +77,7 @@ class Survey(DesignRow):
     )
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     # Closing a test collects its papers, whereas a half-filled questionnaire stays unsent.
-    was_closed_as_test = models.BooleanField(default=False, editable=False)
+    called_in_at = models.DateTimeField(null=True, blank=True, editable=False)
     token = models.CharField(max_length=32, unique=True, default=new_token, editable=False)
     is_synthetic = models.BooleanField(default=False, editable=False)
     time_zone = models.CharField(
@@ -166,6 +166,7 @@ class Survey(DesignRow):
     def has_been_attempted(self) -> bool:
         return (
             self.attempts.exists()
+            or self.endings.exclude(late={}).exists()
             or Survey.objects.filter(pk=self.pk, issued__gt=0).exists()
             or self.participants.filter(used=True).exists()
         )

@@ -34,6 +34,11 @@ def answer_schema(questions: Iterable[Question], *, others: bool = True) -> pa.S
     return pa.schema(fields)
 
 
+def unread_schema(questions: Iterable[Question]) -> pa.Schema:
+    """Answers that could not be read are kept in a response, but are in no table."""
+    return pa.schema({q.unread_column: pa.string() for q in questions if not q.kind.has_options})
+
+
 def read_rows(rows: QuerySet[Response], questions: Sequence[Question]) -> pa.Table:
     """The rows' facts and answers, a column each."""
     # As text, because Arrow parses JSON four times faster than `json.loads`.

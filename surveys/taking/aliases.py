@@ -26,6 +26,10 @@ def as_ids(question: Question, values: list[str]) -> list[str]:
     return [ids.get(value, value) for value in values]
 
 
+def is_alias(value: str) -> bool:
+    return value.isdecimal() and len(value) == len(str(LOWEST))
+
+
 @lru_cache(maxsize=2**13)
 def _ids_by_alias(question_id: int, *option_ids: int) -> dict[str, str]:
     return {str(alias(question_id, option_id)): str(option_id) for option_id in option_ids}

@@ -9,8 +9,10 @@ from django.db.models import Case, Count, F, Q, QuerySet, When
 from django.utils import timezone
 
 from surveys import responses, shuffling
+from surveys.answers import unread
 from surveys.models import Participant, Response, Survey
 from surveys.models.attempt import Attempt
+from surveys.models.ending import Ending
 from surveys.models.lookup import look_up
 from surveys.taking import entries, schedule
 from surveys.taking.entries import Entries
@@ -37,6 +39,10 @@ def attempts_left(survey: Survey, person: Participant) -> int:
 
 def with_receipt(survey: Survey, receipt: str, *, lock: bool = False) -> Attempt | None:
     return look_up(Attempt, "receipt = %s AND survey_id = %s", receipt, survey.pk, lock=lock)
+
+
+def ending_of(survey: Survey, receipt: str) -> Ending | None:
+    return look_up(Ending, "survey_id = %s AND receipt = %s", survey.pk, receipt)
 
 
 @transaction.atomic
@@ -89,6 +95,9 @@ def finish(
     now, receipt = timezone.now(), attempt.receipt
     submitted_at = min(now, schedule.deadline(survey, attempt) or now)
     attempt.delete()  # First, since other submissions wait from `submit` until the commit.
+    if attempt.reopened_at and (earlier := responses.with_receipt(survey, receipt)):
+        responses.resubmit(earlier, paper_of(survey).accepted, answers, submitted_at)
+        return earlier
     return responses.submit(
         survey,
         answers,
@@ -98,6 +107,27 @@ def finish(
         shuffle_seed=shuffling.seed_of(receipt) if survey.shuffle_questions else 0,
         if_current=if_current,
     )
+
+
+def cut_off(survey: Survey, attempt: Attempt, *, even_if_blank: bool = False) -> None:
+    """Submit a locked attempt as it stands, because its time is up."""
+    paper = paper_of(survey)
+    answers = paper.collect(entries.values_of(attempt.entries))
+    ending = Ending(survey=survey, receipt=attempt.receipt)
+    ending.has_unread = any(unread(question, answers) for question in paper.questions)
+    if not survey.is_anonymous:
+        ending.started_at, ending.ended_at = attempt.started_at, schedule.deadline(survey, attempt)
+        ending.stamps = {name: stamp for name, (stamp, _values) in attempt.entries.items()}
+    if answers or attempt.participant or even_if_blank:
+        ending.response = finish(survey, attempt, answers)
+    else:  # A stranger who looked and left would otherwise count as a score of 0.
+        attempt.delete()
+    ending.save()
+
+
+def turn_back(attempt: Attempt) -> None:
+    attempt.turned_back += 1
+    attempt.save(update_fields=["turned_back"])
 
 
 def finish_overdue(survey: Survey) -> None:
@@ -113,6 +143,8 @@ def finish_overdue(survey: Survey) -> None:
 def anyone_can_sit(survey: Survey) -> bool:
     """Whether somebody is sitting now, or could start now or later with things as they stand."""
     finish_overdue(survey)
+    if schedule.is_called_in(survey):
+        return survey.attempts.exists()
     if survey.status != Survey.Status.OPEN:
         return survey.status == Survey.Status.DRAFT
     if survey.attempts.exists():
@@ -139,9 +171,13 @@ def _begin(
     except IntegrityError:
         attempt = with_receipt(survey, receipt, lock=True)
     # Only now, since the insert has waited for any submission of this receipt to commit.
-    if attempt is None or responses.with_receipt(survey, receipt):
+    if attempt is None or _has_ended(survey, receipt):
         raise EndedError
     return attempt
+
+
+def _has_ended(survey: Survey, receipt: str) -> bool:
+    return bool(responses.with_receipt(survey, receipt) or ending_of(survey, receipt))
 
 
 def _possibly_overdue(survey: Survey) -> QuerySet[Attempt]:
@@ -163,13 +199,5 @@ def _collect_all(survey: Survey, receipts: list[str]) -> None:
             current = Survey.objects.get(pk=survey.pk)
             for attempt in batch:
                 if schedule.is_overdue(current, attempt):
-                    _collect(current, attempt)
+                    cut_off(current, attempt)
         survey.issued = current.issued
-
-
-def _collect(survey: Survey, attempt: Attempt) -> None:
-    answers = paper_of(survey).check(entries.values_of(attempt.entries)).answers
-    if answers or attempt.participant:
-        finish(survey, attempt, answers)
-    else:  # A stranger who looked and left would otherwise count as a score of 0.
-        attempt.delete()

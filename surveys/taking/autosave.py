@@ -1,13 +1,18 @@
-"""Where the form's script saves answers, and learns of other tabs and of the time left."""
+"""Where the form's script saves answers, and learns of other tabs and of the time left.
+
+The script forgets a change only when a reply holds `entries` or `stored`. It answers `leave` by
+sending the form, whose page explains what has happened.
+"""
 
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from surveys.answers import field_names
-from surveys.taking import attempts, entries, saving
+from surveys.taking import attempts, dead_links, entries, saving
+from surveys.taking.entries import Entries
 from surveys.taking.paper import check_values
-from surveys.taking.sitting import find
+from surveys.taking.sitting import DeadLinkError, Sitting, find
 from surveys.taking.turns import in_turn
 
 
@@ -15,21 +20,34 @@ from surveys.taking.turns import in_turn
 @require_POST
 @in_turn
 def autosave(request: HttpRequest, token: str) -> JsonResponse:
-    sitting = find(request, token)
-    # The script answers `leave` by sending the form, whose page explains what has happened.
-    if sitting.response or sitting.must_start:
-        return JsonResponse({"leave": True})
-    sent = sitting.sent(request)
     try:
-        if sent or not sitting.can_answer:
-            saving.admit(request, sitting)
+        sitting = find(request, token)
+        # The script sends the stamps last, so a request that has them is whole.
+        saving.check_whole(entries.has_stamps(request.POST))
+        return _save(request, sitting, sitting.sent(request))
+    except DeadLinkError:
+        return JsonResponse({"problem": dead_links.reason(request, token)}, status=404)
+    except saving.NotSavedError as error:
+        return JsonResponse({"problem": str(error)}, status=error.status)
+
+
+def _save(request: HttpRequest, sitting: Sitting, sent: Entries) -> JsonResponse:
+    if sitting.is_late:
+        changed = saving.keep_late(request, sitting, sent)
+        return JsonResponse({"leave": True, "stored": True, "changed": changed})
+    if sitting.must_start:
+        return JsonResponse({"leave": True})
+    if sent or not sitting.can_save:
+        saving.admit(request, sitting)
+        try:
             with saving.writing():
                 begun = sitting.attempt is not None
                 sitting.attempt = attempts.save(sitting.survey, sitting.receipt, sent, begun=begun)
-    except attempts.EndedError:
-        return JsonResponse({"leave": True})
-    except saving.NotSavedError as error:
-        return JsonResponse({"problem": str(error)}, status=error.status)
+        except attempts.EndedError:  # Another request got there first.
+            sitting.look_up()
+            if sitting.is_late:
+                return _save(request, sitting, sent)
+            return JsonResponse({"leave": True})
     questions = {sitting.paper.by_name[name] for name in sent}
     errors = check_values(questions, entries.values_of(sitting.saved)).errors
     reply = JsonResponse(

@@ -44,14 +44,13 @@ def show(
     request: HttpRequest, sitting: Sitting, problem: str = "", status: int = 200
 ) -> HttpResponse:
     survey, person = sitting.survey, sitting.person
-    earlier = (
-        list(person.responses.only("receipt", "submitted_at", "participant")) if person else []
-    )
+    earlier = person.responses.select_related("ending").defer("answers") if person else []
     context = {
         "survey": survey,
         "person": person,
         "receipt": sitting.receipt,
         "link": sitting.link,
+        "result_token": sitting.result_token,
         "phase": schedule.phase(survey, person),
         "can_start": can_start(sitting),
         "needs_code": _needs_code(sitting),
@@ -62,6 +61,7 @@ def show(
         "attempts_left": person and attempts.attempts_left(survey, person),
         "earlier": earlier,
         "problem": problem,
+        "typed": entries.typed_in(request.POST),
         # Answers given before a code or a time limit was added come along.
         "carried": entries.values_of(sitting.sent(request)),
     }

@@ -12,6 +12,7 @@ import orjson
 from django.http import QueryDict
 from django.utils import timezone
 
+from surveys.taking.aliases import is_alias
 from surveys.wording import NUL_OR_SURROGATE
 
 Values = Mapping[str, list[str]]
@@ -20,6 +21,8 @@ Entries = dict[str, tuple[int, list[str]]]
 
 # The stamp of a field that was sent as it was shown: it counts only where nothing is saved.
 UNCHANGED = 0
+# The stamp of a change whose moment is not kept.
+UNDATED = 1
 MOST_BYTES = 2_000_000
 
 
@@ -50,6 +53,16 @@ def read(posted: QueryDict, names: Container[str], now: int) -> Entries:
     return entries
 
 
+def has_stamps(posted: QueryDict) -> bool:
+    return posted.get("changed") == "{}" or bool(_numbers(posted.get("changed")))
+
+
+def typed_in(posted: QueryDict) -> str:
+    """The words in a form that cannot be stored, for their author to copy."""
+    values = (value for name in posted if name.startswith("q") for value in posted.getlist(name))
+    return "\n\n".join(_storable(value) for value in values if value and not is_alias(value))
+
+
 def seen(values: Values) -> str:
     return orjson.dumps({name: _digest(given) for name, given in values.items()}).decode()
 
@@ -58,7 +71,7 @@ def merged(saved: Entries, sent: Entries) -> Entries:
     newer = {
         name: entry
         for name, entry in sent.items()
-        if name not in saved or UNCHANGED < entry[0] >= saved[name][0]
+        if name not in saved or entry[0] > saved[name][0]
     }
     return saved | newer
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from surveys import markup, shuffling
-from surveys.answers import OTHER_LIMIT, field_names
+from surveys.answers import OTHER_LIMIT, field_names, unread
 from surveys.models import Option, Question
 from surveys.numbers import plain
 from surveys.taking.aliases import alias, as_ids
@@ -17,7 +18,7 @@ from surveys.types.base import Answer
 
 # Labels up to this long fit side by side on a phone.
 SHORT_LABEL = 3
-GAPS = ("number", "value", "other", "options", "hidden")
+GAPS = ("number", "value", "other", "options", "removed", "hidden")
 
 
 class Field:
@@ -32,11 +33,14 @@ class Field:
         self.question = question
         self.name, self.other_name = field_names(question)
         self.options = question.options
-        self.values = {o.id: alias(question.pk, o.id) if aliased else o.id for o in self.options}
+        self.values = {
+            o.id: alias(question.pk, o.id) if aliased else o.id for o in question.all_options
+        }
         self.can_shuffle = bool(self.options) and not (question.kind.is_numeric or question.grid)
         self.context = self._context(graded, condition)
         self.frame = Stencil(question.kind.template, self.context, *GAPS)
         self.choices = {option.id: self._choice(option) for option in self.options}
+        self.retired = [option for option in question.all_options if option.retired]
 
     def render(
         self,
@@ -59,8 +63,15 @@ class Field:
             value="".join(given[-1:]),
             other="".join(values.get(self.other_name, [])[-1:]),
             options=mark_safe("".join(self.choices[o.id][str(o.id) in ticked] for o in options)),
+            removed=self._removed(ticked) if self.retired else "",
             hidden=" data-skipped" if hidden else "",
         )
+
+    def _removed(self, ticked: list[str]) -> str:
+        """Options that were chosen before their removal. Unseen, they would be sent unawares."""
+        held = [(o, str(self.values[o.id])) for o in self.retired if str(o.id) in ticked]
+        context = {"name": self.name, "held": held, "several": self.question.kind.takes_several}
+        return render_to_string("taking/fields/removed.html", context) if held else ""
 
     def _choice(self, option: Option) -> tuple[str, str]:
         """Unticked and ticked."""
@@ -109,13 +120,19 @@ class Field:
         return context
 
 
-def values_from(questions: Iterable[Question], answers: Mapping[str, Answer]) -> Values:
+def values_from(
+    questions: Iterable[Question], answers: Mapping[str, Answer], *, aliased: bool = False
+) -> Values:
     """The form values that would give these stored answers."""
     values = {}
     for question in questions:
         name, other_name = field_names(question)
         if question.column in answers:
             values[name] = question.kind.posted(answers[question.column])
+            if aliased and question.kind.has_options:
+                values[name] = [str(alias(question.pk, int(value))) for value in values[name]]
+        elif typed := unread(question, answers):
+            values[name] = [typed]
         if question.other_column in answers:
             values[other_name] = [answers[question.other_column]]
     return values

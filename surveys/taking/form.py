@@ -4,14 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from django.utils.translation import gettext as _
+
 from surveys import shuffling
 from surveys.answers import field_names
 from surveys.models import Question, Survey
 from surveys.taking import entries
+from surveys.taking.aliases import as_ids
 from surveys.taking.entries import Values
 from surveys.taking.layout import layout_of
 from surveys.taking.paper import Paper, paper_of
 from surveys.types.base import Answer
+
+BUTTONS = ("save", "back", "next", "submit")
 
 
 @dataclass
@@ -23,6 +28,12 @@ class Form:
     errors: Mapping[str, str] = field(default_factory=dict)
     # Questions on this page that were added after the respondent had been here.
     added: list[Question] = field(default_factory=list)
+    # Nothing is wrong with the answers, but Submit has to be pressed anew.
+    is_unsubmitted: bool = False
+
+    @property
+    def has_notice(self) -> bool:
+        return bool(self.errors or self.added or self.is_unsubmitted)
 
     @property
     def paper(self) -> Paper:
@@ -33,20 +44,25 @@ class Form:
             self.page = min(max(int(page), 1), len(self.paper.pages))
         return self
 
-    def press(self, button: str, asked: str | None = None) -> dict[str, Answer] | None:
+    def press(
+        self, button: str, asked: str | None = None, shown: Values | None = None
+    ) -> dict[str, Answer] | None:
         """Turn the page or find what is wrong. Gives the answers if they can now be submitted.
 
-        `asked` is the paper's list of questions as it was when the form was drawn.
+        `asked` is the paper's list of questions as it was when the form was drawn, and `shown` is
+        what stood in the page's fields.
         """
         paper = self.paper
         if asked is not None and self._turn_to_additions(asked, is_submitting=button == "submit"):
             return None
         if button == "back":
             self.page = paper.turn(self.page, -1, self.values)
-        if button in ("back", "save"):
+        if button not in ("next", "submit"):
             return None
         checked = paper.check(self.values)
-        if button != "next":
+        if shown is not None:
+            checked.errors |= self._unseen_choices(shown)
+        if button == "submit":
             if not checked.errors:
                 return checked.answers
             self.page = min(paper.page_of[column] for column in checked.errors)
@@ -88,6 +104,7 @@ class Form:
                 if question.column in self.errors
             ],
             "added": [(field_names(question)[0], question.title) for question in self.added],
+            "is_unsubmitted": self.is_unsubmitted,
             "asked": paper.asked,
             "edition": paper.edition,
             "seen": entries.seen({n: v for n, v in self.values.items() if self._is_here(n)}),
@@ -112,6 +129,18 @@ class Form:
             self.page = paper.page_of[missed[0].column]
             self.added = [q for q in missed if paper.page_of[q.column] == self.page]
         return bool(missed)
+
+    def _unseen_choices(self, shown: Values) -> dict[str, str]:
+        """A removed option that another tab saved has no tick on this page, yet would be sent."""
+        errors = {}
+        for name, given in self.values.items():
+            if given != shown.get(name) and self._is_here(name):
+                question = self.paper.by_name[name]
+                unseen = {*as_ids(question, given)} - {*as_ids(question, shown.get(name, []))}
+                if any(o.retired and str(o.id) in unseen for o in question.all_options):
+                    errors[question.column] = _("An option that you chose has been removed.")
+        skipped = self.paper.skipped(self.values)
+        return {column: text for column, text in errors.items() if column not in skipped}
 
     def _is_here(self, name: str) -> bool:
         question = self.paper.by_name.get(name)

@@ -44,7 +44,7 @@ class Layout:
     def __init__(self, paper: Paper) -> None:
         self.paper = paper
         self.pages = [self._parts(page) for page in paper.pages]
-        blocks = [part for page in self.pages for part in page if isinstance(part, Block)]
+        blocks = [block for page in self.pages for _heading, under in page for block in under]
         self.block_of = {field.question.pk: block for block in blocks for field in block.fields}
         self.numbers = {
             block: f"{number}."
@@ -69,18 +69,21 @@ class Layout:
             error, hidden = errors.get(column, ""), column in skipped
             return field.render(values, error, number=number, seed=option_seed, hidden=hidden)
 
+        def draw_block(block: Block) -> str:
+            number = self.numbers.get(block, "") if len(paper.questions) > 1 else ""
+            shown = instead.get(block, block)
+            fields = [field for field in shown.fields if field.question.column not in settled]
+            if fields and block.grid:
+                return block.grid.fill(number=number, rows=mark_safe("".join(map(draw, fields))))
+            return draw(fields[0], number) if fields else ""
+
         html = []
-        for part in self.pages[page - 1]:
-            if not isinstance(part, Block):
-                html.append(part)
-                continue
-            number = self.numbers.get(part, "") if len(paper.questions) > 1 else ""
-            fields = [f for f in instead.get(part, part).fields if f.question.column not in settled]
-            if fields and part.grid:
-                rows = mark_safe("".join(map(draw, fields)))
-                html.append(part.grid.fill(number=number, rows=rows))
-            elif fields:
-                html.append(draw(fields[0], number))
+        for heading, blocks in self.pages[page - 1]:
+            questions = "".join(map(draw_block, blocks))
+            if heading and questions:  # One element, which hides when all of its questions do.
+                html.append(f'<div class="form-part stack">{heading}{questions}</div>')
+            else:
+                html.append(questions if blocks else heading)
         return mark_safe("".join(html))
 
     def _settled(self, page: int, skipped: set[str]) -> set[str]:
@@ -99,16 +102,16 @@ class Layout:
         blocks = [self.block_of[question.pk] for question in questions]
         return {block: blocks[index] for block, index in zip(blocks, order, strict=True)}
 
-    def _parts(self, page: Sequence[Section | Question]) -> list[Block | str]:
-        parts: list[Block | str] = []
+    def _parts(self, page: Sequence[Section | Question]) -> list[tuple[str, list[Block]]]:
+        """Each section's heading, with the blocks under it."""
+        parts: list[tuple[str, list[Block]]] = [("", [])]
         for _grid, run in groupby(page, lambda part: getattr(part, "grid_shape", ()) or id(part)):
             members = list(run)
             if questions := [part for part in members if isinstance(part, Question)]:
-                parts.append(Block(self.paper, questions))
+                parts[-1][1].append(Block(self.paper, questions))
             else:
-                parts.append(
-                    render_to_string("taking/fields/section.html", {"section": members[0]})
-                )
+                heading = render_to_string("taking/fields/section.html", {"section": members[0]})
+                parts.append((heading.strip(), []))
         return parts
 
 

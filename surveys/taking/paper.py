@@ -1,6 +1,7 @@
 """A survey as respondents meet it: its pages, which questions apply, and what may be submitted."""
 
 import zlib
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,6 +15,7 @@ from surveys.conditions import source_of
 from surveys.models import Question, Section, Survey
 from surveys.taking.aliases import as_ids
 from surveys.taking.entries import Values
+from surveys.types.base import Answer
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Paper:
         self.accepted = [q for q in questions if not (survey.is_anonymous and q.kind.is_identifier)]
         self.questions = [question for question in self.accepted if not question.removed]
         self.by_name = {name: q for q in self.accepted for name in field_names(q)}
-        self.pages = _paginate([*sections, *self.questions])
+        self.pages = _paginate([*self._sections_to_show(questions), *self.questions])
         self.page_of = {
             part.column: number
             for number, page in enumerate(self.pages, 1)
@@ -67,6 +69,15 @@ class Paper:
                 checked.errors.setdefault(question.column, _("Answer this question."))
         return checked
 
+    def collect(self, values: Values) -> dict[str, Answer]:
+        """The answers when nobody can be asked to correct them. What cannot be read is kept."""
+        checked = self.check(values)
+        for question in self.questions:
+            if question.column in checked.errors and not question.kind.has_options:
+                typed = "".join(values.get(field_names(question)[0], [])[-1:]).strip()
+                checked.answers |= {question.unread_column: typed} if typed else {}
+        return checked.answers
+
     def turn(self, page: int, step: int, values: Values) -> int:
         """The next page that way with something to ask. The first and last are always shown."""
         skipped = self.skipped(values)
@@ -77,6 +88,16 @@ class Paper:
                 break
             page += step
         return min(max(page, 1), len(self.pages))
+
+    def _sections_to_show(self, questions: Sequence[Question]) -> list[Section]:
+        """Not one whose questions all ask for a name, in an anonymous survey."""
+        starts = sorted(section.position for section in self.sections)
+
+        def holding(some: Iterable[Question]) -> set[int]:
+            return {bisect(starts, question.position) for question in some if not question.removed}
+
+        emptied = holding(questions) - holding(self.questions)
+        return [s for s in self.sections if bisect(starts, s.position) not in emptied]
 
     def _conditions(self) -> dict[str, Condition]:
         return {

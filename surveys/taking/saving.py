@@ -8,7 +8,8 @@ from django.db import DatabaseError, transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from surveys.taking import entries, limits
+from surveys.taking import entries, late, limits
+from surveys.taking.entries import Entries
 from surveys.taking.sitting import Sitting
 
 logger = logging.getLogger(__name__)
@@ -31,6 +32,8 @@ def writing() -> Iterator[None]:
     except entries.TooLargeError:
         message = _("Your answers are over the limit of 2 MB in all. Shorten the longest.")
         raise NotSavedError(message, 413) from None
+    except late.ReopenedError:
+        raise NotSavedError(_("You have just been given more time. Try again."), 409) from None
     except DatabaseError:
         logger.exception("Could not store a respondent's answers")
         message = _("The server could not store your answers. They are still here: try again.")
@@ -39,13 +42,33 @@ def writing() -> Iterator[None]:
 
 def admit(request: HttpRequest, sitting: Sitting) -> None:
     """Refuses a write to a survey that is not open, or one of too many."""
-    if not sitting.can_answer:
-        message = _("This is not open now, so your latest answers are not stored.")
+    if not sitting.can_save:
+        message = _("This is not open now, so changes to your answers are not stored.")
         raise NotSavedError(message, 409)
-    if sitting.attempt:
+    _count(request, sitting)
+
+
+def keep_late(request: HttpRequest, sitting: Sitting, sent: Entries) -> bool:
+    """Whether it held anything new."""
+    if not entries.changed(sent):
+        return False
+    _count(request, sitting)
+    with writing():
+        is_new = late.keep(sitting.survey, sitting.receipt, sent)
+    sitting.look_up()
+    return is_new
+
+
+def _count(request: HttpRequest, sitting: Sitting) -> None:
+    if sitting.is_stored:
         check_rate(limits.SAVES_PER_ATTEMPT.count(request, sitting.receipt))
     else:
         check_rate(limits.NEW_ATTEMPTS.count(request, sitting.survey.pk))
+
+
+def check_whole(is_whole: bool) -> None:
+    if not is_whole:
+        raise NotSavedError(_("The form did not arrive whole, so nothing was changed."), 400)
 
 
 def check_rate(is_within: bool) -> None:

@@ -13,6 +13,8 @@ from surveys.models.attempt import Attempt
 
 # Answers sent just before the deadline may still be on their way.
 GRACE = timedelta(seconds=10)
+# For so long after closing, late answers are taken from a form of which nothing had been saved.
+WAIT_FOR_STRANGERS = timedelta(days=7)
 
 
 class Phase(StrEnum):
@@ -45,17 +47,36 @@ def closes_at(survey: Survey, person: Participant | None) -> datetime | None:
     return survey.closes_at and survey.closes_at + timedelta(minutes=extra_minutes(survey, person))
 
 
+def closed_at(survey: Survey) -> datetime | None:
+    """When the open link closed, by the clock or by hand. None if it is not closed for good."""
+    if is_called_in(survey):
+        return _earliest(survey.closes_at, survey.called_in_at)
+    is_past = survey.status == Survey.Status.OPEN and phase(survey) == Phase.CLOSED
+    return survey.closes_at if is_past else None
+
+
 def deadline(survey: Survey, attempt: Attempt) -> datetime | None:
-    ends = [closes_at(survey, attempt.participant)]
-    if attempt.started_at and (minutes := minutes_allowed(survey, attempt.participant)):
-        ends.append(attempt.started_at + timedelta(minutes=minutes))
-    return min(filter(None, ends), default=None)
+    person, end = attempt.participant, closes_at(survey, attempt.participant)
+    if attempt.started_at and (minutes := minutes_allowed(survey, person)):
+        end = _earliest(end, attempt.started_at + timedelta(minutes=minutes))
+    called_in_at = survey.called_in_at if is_called_in(survey) else None
+    if attempt.reopened_at:
+        unspent = max(extra_minutes(survey, person) - attempt.extra_minutes_spent, 0)
+        extended = attempt.reopened_at + timedelta(minutes=unspent)
+        if called_in_at and called_in_at <= attempt.reopened_at:
+            return extended
+        end = end and max(end, extended)
+    return _earliest(end, called_in_at)
 
 
 def is_called_in(survey: Survey) -> bool:
-    return survey.status == Survey.Status.CLOSED and survey.was_closed_as_test
+    return survey.status == Survey.Status.CLOSED and survey.called_in_at is not None
 
 
 def is_overdue(survey: Survey, attempt: Attempt) -> bool:
     end = deadline(survey, attempt)
-    return is_called_in(survey) or (end is not None and timezone.now() > end + GRACE)
+    return end is not None and timezone.now() > end + GRACE
+
+
+def _earliest(*moments: datetime | None) -> datetime | None:
+    return min(filter(None, moments), default=None)

@@ -4,7 +4,6 @@ A respondent has no account and no session. Their secret is a receipt, which the
 a cookie remembers; a personal link finds its own attempt, on any device.
 """
 
-import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -15,33 +14,64 @@ from django.utils import timezone
 from surveys import responses
 from surveys.models import Participant, Response, Survey
 from surveys.models.attempt import Attempt
+from surveys.models.ending import Ending
 from surveys.models.lookup import look_up
-from surveys.taking import attempts, entries, schedule
+from surveys.taking import attempts, device, entries, schedule
 from surveys.taking.entries import Entries
 from surveys.taking.live_survey import live_survey
 from surveys.taking.paper import Paper, paper_of
 from surveys.tokens import new_token
 
-COOKIE = "receipt"
-COOKIE_AGE = timedelta(days=180)
-RECEIPT = re.compile(r"[A-Za-z0-9_-]{22}")
+
+class DeadLinkError(Http404):
+    pass
 
 
 @dataclass
 class Sitting:
+    """Of the attempt, its response and its ending, `look_up` loads the first that there is."""
+
     survey: Survey
     person: Participant | None
     receipt: str
     attempt: Attempt | None = None
     response: Response | None = None
+    ending: Ending | None = None
 
     @property
     def link(self) -> str:
         return reverse("take", args=[(self.person or self.survey).token])
 
     @property
+    def address(self) -> str:
+        """Leads to this sitting, whoever else has used the browser."""
+        return self.address_of_page(None)
+
+    def address_of_page(self, page: int | None) -> str:
+        query = [] if self.person else [f"resume={device.tag(self.receipt)}"]
+        query += [f"page={page}"] if page else []
+        return f"{self.link}?{'&'.join(query)}" if query else self.link
+
+    @property
+    def result_token(self) -> str:
+        """The part of the thank-you and result addresses that replacing a link changes."""
+        return (self.person if self.person and self.person.has_new_link else self.survey).token
+
+    @property
+    def thanks_address(self) -> str:
+        return reverse("take-thanks", args=[self.result_token, self.receipt])
+
+    @property
     def is_named(self) -> bool:
         return self.person is not None and not self.survey.is_anonymous
+
+    @property
+    def has_ended(self) -> bool:
+        return bool(self.response or self.ending)
+
+    @property
+    def is_stored(self) -> bool:
+        return self.attempt is not None or self.has_ended
 
     @property
     def paper(self) -> Paper:
@@ -55,7 +85,7 @@ class Sitting:
     def deadline(self) -> datetime | None:
         if self.attempt:
             return schedule.deadline(self.survey, self.attempt)
-        return schedule.closes_at(self.survey, self.person)
+        return schedule.closed_at(self.survey) or schedule.closes_at(self.survey, self.person)
 
     @property
     def milliseconds_left(self) -> int | None:
@@ -69,63 +99,92 @@ class Sitting:
 
     @property
     def can_answer(self) -> bool:
+        """Whether the questions are shown."""
         if self.attempt:
-            return self.survey.status == Survey.Status.OPEN
+            return self.survey.status == Survey.Status.OPEN or schedule.is_called_in(self.survey)
         is_open = schedule.phase(self.survey) == schedule.Phase.OPEN
-        return is_open and not self.must_start and not self.response
+        return is_open and not self.must_start and not self.has_ended
+
+    @property
+    def can_save(self) -> bool:
+        return self.can_answer or self._is_unheard_of(within=schedule.GRACE)
+
+    @property
+    def is_late(self) -> bool:
+        """Whether what is sent now is stored apart."""
+        return self.has_ended or (
+            not self.can_save and self._is_unheard_of(within=schedule.WAIT_FOR_STRANGERS)
+        )
 
     def sent(self, request: HttpRequest) -> Entries:
         return entries.read(request.POST, self.paper.by_name, entries.clock(self.saved))
 
     def look_up(self) -> None:
-        self.attempt = attempts.with_receipt(self.survey, self.receipt)
+        survey, receipt = self.survey, self.receipt
+        self.attempt, self.response, self.ending = (
+            attempts.with_receipt(survey, receipt),
+            None,
+            None,
+        )
         if self.attempt and self.person and self.attempt.participant_id == self.person.pk:
             self.attempt.participant = self.person
-        if self.attempt and schedule.is_overdue(self.survey, self.attempt):
-            attempts.finish_overdue(self.survey)
-            self.attempt = attempts.with_receipt(self.survey, self.receipt)
-        self.response = None if self.attempt else responses.with_receipt(self.survey, self.receipt)
+        if self.attempt and schedule.is_overdue(survey, self.attempt):
+            attempts.finish_overdue(survey)
+            self.attempt = attempts.with_receipt(survey, receipt)
+        if not self.attempt:
+            self.response = responses.with_receipt(survey, receipt)
+        if not self.attempt and not self.response:
+            self.ending = attempts.ending_of(survey, receipt)
 
-    def remember(self, request: HttpRequest, response: HttpResponseBase) -> None:
+    def remember(self, request: HttpRequest, page: HttpResponseBase) -> None:
         # A POST from another site brings no cookie, so it cannot plant a receipt of its own.
-        is_ours = request.method != "POST" or (self.attempt and COOKIE in request.COOKIES)
-        if is_ours and not self.is_named and request.COOKIES.get(COOKIE) != self.receipt:
-            response.set_cookie(
-                COOKIE,
-                self.receipt,
-                max_age=COOKIE_AGE,
-                path=self.link,
-                secure=request.is_secure(),
-                httponly=True,
-                samesite="Lax",
-            )
+        is_ours = request.method != "POST" or (self.attempt and device.COOKIE in request.COOKIES)
+        if is_ours and not self.is_named:
+            device.remember(request, page, self.link, self.receipt)
 
     def is_remembered(self, request: HttpRequest) -> bool:
         """Whether a redirect would find this attempt again."""
-        return self.is_named or COOKIE in request.COOKIES
+        return self.is_named or device.COOKIE in request.COOKIES
+
+    @property
+    def owner_id(self) -> int | None:
+        stored = self.attempt or self.response
+        return stored.participant_id if stored else None
+
+    def _is_unheard_of(self, within: timedelta) -> bool:
+        """Whether this may be a form that was open, with nothing saved, when the survey closed."""
+        closed_at = None if self.is_stored or self.must_start else schedule.closed_at(self.survey)
+        return closed_at is not None and timezone.now() <= closed_at + within
 
 
 def find(request: HttpRequest, token: str) -> Sitting:
     """`token` is a survey's or a person's."""
-    sitting = Sitting(*_holder(token), receipt=new_token())
+    survey, person = _holder(token)
     receipt = request.POST.get("receipt", "")
-    if not receipt and sitting.is_named:
-        under_way = Attempt.objects.filter(participant=sitting.person)
+    if not receipt and person and not survey.is_anonymous:
+        under_way = Attempt.objects.filter(participant=person)
         receipt = under_way.values_list("receipt", flat=True).first() or ""
     elif not receipt:
-        receipt = request.COOKIES.get(COOKIE, "")
-    if RECEIPT.fullmatch(receipt):
-        sitting.receipt = receipt
+        receipt = device.tagged(request) or next(iter(device.receipts(request)), "")
+    if device.RECEIPT.fullmatch(receipt):
+        sitting = Sitting(survey, person, receipt)
         sitting.look_up()
-    return sitting
+        # Whoever had a link that was replaced may know the receipt too.
+        if sitting.owner_id in (None, person and person.pk):
+            return sitting
+    return Sitting(survey, person, new_token())
 
 
-def submitted_or_404(token: str, receipt: str) -> Response:
-    """The response that a thank-you or result page is about."""
-    survey = live_survey("token", token)
-    if survey is None or (response := responses.with_receipt(survey, receipt)) is None:
+def stored_or_404(token: str, receipt: str) -> Sitting:
+    """The sitting that a thank-you or result page is about."""
+    sitting = Sitting(_holder(token)[0], None, receipt)
+    sitting.look_up()
+    if stored := sitting.attempt or sitting.response:
+        sitting.person = stored.participant
+    is_reopened = sitting.attempt and sitting.attempt.reopened_at
+    if not (sitting.has_ended or is_reopened) or token != sitting.result_token:
         raise Http404
-    return response
+    return sitting
 
 
 def _holder(token: str) -> tuple[Survey, Participant | None]:
@@ -135,4 +194,4 @@ def _holder(token: str) -> tuple[Survey, Participant | None]:
     if person and (survey := live_survey("id", person.survey_id)):
         person.survey = survey
         return survey, person
-    raise Http404
+    raise DeadLinkError

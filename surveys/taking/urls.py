@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from surveys.taking import autosave, preview, views
+from surveys.taking import autosave, preview, thanks, views
 from surveys.taking.sharing import pages, roster_pages
 
 _survey = [
@@ -22,6 +22,6 @@ _survey = [
 urlpatterns = [
     path("s/<slug:token>/", views.take, name="take"),
     path("s/<slug:token>/save/", autosave.autosave, name="take-save"),
-    path("s/<slug:token>/thanks/<slug:receipt>/", views.thanks, name="take-thanks"),
+    path("s/<slug:token>/thanks/<slug:receipt>/", thanks.thanks, name="take-thanks"),
     path("surveys/<int:survey_id>/", include(_survey)),
 ]

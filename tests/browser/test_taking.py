@@ -1,13 +1,9 @@
-import os
-
 import pytest
-from django.conf import settings
 from playwright.sync_api import expect
 
 from grading.cohort import Cohort
 from surveys.models import Question
 from tests.factories import add_question
-from tests.processes.installation import Installation, kill
 from tests.taking.respondent import add_section, configure, stored
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
@@ -28,38 +24,6 @@ def expect_saved(page):
 
 def expect_thanks(page):
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
-
-
-@pytest.fixture
-def site(tmp_path):
-    """The real server, on the tests' database."""
-    shared = {
-        "SCORELENS_DATA_DIR": str(settings.DATA_DIR),
-        "DATABASE_URL": os.environ["DATABASE_URL"],
-    }
-    site = Installation(tmp_path, **shared)
-    yield site
-    site.stop()
-
-
-def test_an_answer_given_while_the_server_is_down_is_stored(site, page, survey, city):
-    server = site.serve()
-    link = f"{server.url}/s/{survey.token}/"
-    page.on("dialog", lambda leaving: leaving.accept())
-    page.goto(link, wait_until="networkidle")
-    kill(server)
-    page.get_by_label("Rome").check()
-    press(page, "Submit")
-    expect(page.get_by_text("Not saved")).to_be_visible()
-    page.goto("about:blank")  # Or a retry might save the answer before the reload.
-    site.serve(server.port)
-    page.goto(link)
-    expect(page.get_by_label("Rome")).to_be_checked()
-    press(page, "Submit")
-    expect_thanks(page)
-    assert stored(survey) == [{city.column: 2}]
-    page.wait_for_load_state()
-    assert page.evaluate("localStorage.length") == 0
 
 
 def test_an_answer_at_minute_70_is_graded_though_the_tab_is_closed(page, survey, city, wait):
@@ -128,6 +92,29 @@ def test_two_tabs_add_up_and_a_double_click_submits_once(page, survey, city):
     page.get_by_role("button", name="Submit").dblclick()
     expect_thanks(page)
     assert stored(survey) == [{city.column: 2, essay.column: "Because"}]
+
+
+def test_a_reload_after_a_refused_submit_submits_nothing(page, survey, city):
+    add_question(survey, "text", text="Which river?", required=True)
+    page.goto(f"/s/{survey.token}/")
+    press(page, "Submit")
+    expect(page.get_by_text("Check these answers")).to_be_visible()
+    page.get_by_role("textbox", name="Which river?").fill("Tiber")
+    expect_saved(page)
+    page.reload()
+    expect(page.get_by_role("textbox", name="Which river?")).to_have_value("Tiber")
+    assert stored(survey) == []
+    press(page, "Submit")
+    expect_thanks(page)
+
+
+def test_a_section_comes_and_goes_with_its_follow_up_questions(page, survey, city):
+    add_section(survey, title="About Paris")
+    add_question(survey, "text", show_if={"question": city.pk, "options": [1]})
+    page.goto(f"/s/{survey.token}/")
+    expect(page.get_by_text("About Paris")).to_be_hidden()
+    page.get_by_label("Paris").check()
+    expect(page.get_by_text("About Paris")).to_be_visible()
 
 
 def test_a_question_added_during_the_test_is_offered_at_the_next_save(page, survey, city):

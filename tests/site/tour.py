@@ -109,6 +109,8 @@ class Tour(Everything):
         first = answer(self.survey, *cells, participant=person, receipt="tour")
         comment = typed("Say why it slows.")
         marks.give(first, self.essay, self.owner, Decimal("0.5"), comment=comment)
+        late = {f"q{self.essay.pk}": (1, [typed("The river slows down, and drops its silt.")])}
+        self.survey.endings.create(receipt="tour", response=first, late=late, verdict="waiting")
 
         random = np.random.default_rng(1)
         ability = random.normal(size=PEOPLE)

@@ -1,6 +1,8 @@
 """A respondent whose browser runs no script."""
 
 import json
+import re
+from html import unescape
 from html.parser import HTMLParser
 
 from django.test import Client
@@ -56,7 +58,19 @@ class Respondent:
         self.open()
 
     def open(self, query=""):
-        return self._land(self.client.get(self.link + query, follow=True))
+        """As somebody who has been here before, and says so if asked."""
+        if (carry_on := "Yes, continue my answers") in self.arrive(query).text:
+            self.follow(carry_on)
+        return self
+
+    def arrive(self, query=""):
+        return self.go_to(self.link + query)
+
+    def follow(self, words):
+        return self.go_to(unescape(re.search(f'href="([^"]+)">{words}<', self.text)[1]))
+
+    def go_to(self, address):
+        return self._land(self.client.get(address, follow=True))
 
     def second_tab(self):
         return Respondent(self.holder, self.client)
@@ -74,11 +88,16 @@ class Respondent:
         stamp = stamp or int(timezone.now().timestamp() * 1000)
         changed = json.dumps(dict.fromkeys(values, stamp))
         sent = values | {"receipt": self.receipt, "changed": changed}
-        return self.client.post(reverse("take-save", args=[self.holder.token]), sent)
+        return self.client.post(f"{self.link}save/", sent)
 
     @property
     def receipt(self):
         return self.fields.values["receipt"][0]
+
+    @property
+    def address(self):
+        """What the script puts in the address bar."""
+        return unescape(re.search('data-address="([^"]*)"', self.text)[1])
 
     def _land(self, page):
         self.page, self.text, self.fields = page, page.text, Fields(page.text)

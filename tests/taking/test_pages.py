@@ -139,3 +139,22 @@ def test_respondents_get_the_grids_that_the_builder_shows(survey):
     for scale in ("123", "123", "12345"):
         add_question(survey, "rating", grid="Rate", options=list(scale))
     assert len(Outline(survey).items) == Respondent(survey).text.count("question-grid matrix") == 2
+
+
+def test_a_section_with_nothing_to_ask_shows_no_heading(survey):
+    first = add_question(survey)
+    add_section(survey, title="Drivers", starts_page=True)
+    add_question(survey, "text", show_if={"question": first.pk, "options": [1]})
+    add_section(survey, title="About you")
+    add_question(survey, "identifier")
+    add_section(survey, title="Everybody")
+    add_question(survey)
+    add_section(survey, title="Goodbye", text="Thanks for your time.")
+    configure(survey, is_anonymous=True)
+
+    def headings(answer):
+        page = Respondent(survey).press("next", {first: answer}).text
+        return re.findall('<h2 dir="auto">(.*)</h2>', page)
+
+    assert headings(1) == ["Drivers", "Everybody", "Goodbye"]
+    assert headings(2) == ["Everybody", "Goodbye"]

@@ -43,7 +43,7 @@ def test_a_save_after_submitting_starts_nothing(survey, choice):
     respondent = Respondent(survey)
     other_tab = respondent.second_tab()
     respondent.press("submit", {choice: 1})
-    assert other_tab.autosave({choice: 2}).json() == {"leave": True}
+    assert other_tab.autosave({choice: 2}).json()["leave"]
     assert "latest changes do not count" in other_tab.press("submit", {choice: 2}).text
     assert stored(survey) == [{choice.column: 1}]
     assert not survey.attempts.exists()

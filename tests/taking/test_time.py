@@ -82,7 +82,7 @@ def test_extra_time_given_mid_attempt_moves_the_limit_and_the_closing_time(timed
     extended, other = (Respondent(person).press("start") for person in people)
     timed.participants.filter(pk=people[0].pk).update(extra_minutes=30)
     wait(minutes=110)
-    assert other.autosave({choice: 2}).json() == {"leave": True}
+    assert other.autosave({choice: 2}).json()["leave"]
     assert anyone_can_sit(timed)
     extended.press("submit", {choice: 2})
     assert people[0].responses.get().answers == {choice.column: 2}
@@ -107,18 +107,19 @@ def test_times_are_shown_in_the_time_zone_of_the_survey(survey, choice):
     assert "2 Jan 2099, 08:30 JST" in Respondent(survey).text
 
 
-def test_closing_a_test_collects_its_papers(survey, choice):
+@pytest.mark.parametrize("afterwards", ["closed", "open"])
+def test_closing_a_test_collects_its_papers(survey, choice, wait, afterwards):
     Respondent(survey).autosave({choice: 1})
     set_status(survey, "closed")
+    wait(seconds=11)
+    set_status(survey, afterwards)
     assert len(analysed(survey)) == 1
 
 
-def test_papers_that_a_crash_left_uncollected_are_collected_at_the_next_read(
-    survey, choice, monkeypatch
-):
+def test_papers_are_collected_at_the_next_read_after_closing(survey, choice, wait):
     Respondent(survey).autosave({choice: 1})
-    monkeypatch.setattr("surveys.readiness.finish_overdue", lambda survey: None)
     set_status(survey, "closed")
+    wait(seconds=11)
     assert not stored(survey)
     assert len(analysed(type(survey).objects.get())) == 1
 

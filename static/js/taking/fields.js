@@ -9,6 +9,16 @@ export function valuesOf(name) {
   return given.map((input) => input.value).filter(Boolean);
 }
 
+/** A question and its answer as plain text. Empty for a blank. */
+export function wordsOf(name) {
+  const inputs = inputsOf(name);
+  const given = inputs.filter((input) => input.value && (input.checked || !isTicked(input)));
+  if (!given.length) return "";
+  const heading = inputs[0].closest("[data-question]").querySelector(".question-heading");
+  const answers = given.map((input) => (isTicked(input) ? input.labels[0].textContent : input.value));
+  return [heading.textContent.trim(), ...answers].join("\n");
+}
+
 export function isEdited(input) {
   return isTicked(input) ? input.checked !== input.defaultChecked : input.value !== input.defaultValue;
 }

@@ -1,6 +1,7 @@
 import { on } from "../ui/events.js";
 import { Autosave } from "./autosave.js";
 import { applyConditions, valuesOf } from "./fields.js";
+import { Outbox } from "./outbox.js";
 
 const form = document.getElementById("answers");
 
@@ -30,5 +31,15 @@ on("click", ".notice a[href^='#']", (link, event) => {
   question.querySelector("input, textarea")?.focus({ preventScroll: true });
 });
 
-if (form.dataset.save) new Autosave(form, refresh);
+async function start() {
+  const { link, address, unclaimed } = form.dataset;
+  const outbox = new Outbox(form.elements.receipt.value, link);
+  // Unsent answers may be the last person's. Once the server has them, it asks whose they are.
+  if (unclaimed !== undefined && !outbox.isEmpty && (await outbox.send()).entries) return location.reload();
+  // So that a reload finds this attempt, and sends no form again.
+  if (address) history.replaceState(null, "", address);
+  new Autosave(form, refresh);
+}
+
+if (form.dataset.link) start();
 else refresh();

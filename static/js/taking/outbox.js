@@ -1,18 +1,27 @@
 /** Changes that the server has not confirmed. They outlive the page, where the browser allows. */
-export class Outbox {
-  #prefix;
-  #entries = new Map();
+const TIMEOUT = 20_000;
+const KEEPALIVE_BYTES = 30_000;
+const KEY = /^unsent:([\w-]+):(.+)$/;
 
-  constructor(receipt) {
-    this.#prefix = `unsent:${receipt}:`;
-    this.#withStorage((storage) => {
-      for (const key of Object.keys(storage).filter((key) => key.startsWith(this.#prefix))) {
-        this.#entries.set(key.slice(this.#prefix.length), JSON.parse(storage.getItem(key)));
-      }
-    });
+export class Outbox {
+  #entries = new Map();
+  /** False once the browser has refused to store a change, which then lasts as long as the page. */
+  isLasting = true;
+
+  constructor(receipt, link) {
+    this.receipt = receipt;
+    for (const [owner, name, entry] of storedEntries()) {
+      if (owner === receipt) this.#entries.set(name, entry);
+    }
+    this.link = link ?? this.entries.map(([, entry]) => entry[2]?.link).find(Boolean);
   }
 
-  /** Pairs of a field's name and `[stamp, values]`. */
+  /** Every outbox that this browser holds. */
+  static all() {
+    return [...new Set(storedEntries().map(([receipt]) => receipt))].map((receipt) => new Outbox(receipt));
+  }
+
+  /** Pairs of a field's name and `[stamp, values, { link, words }]`. */
   get entries() {
     return [...this.#entries];
   }
@@ -21,27 +30,69 @@ export class Outbox {
     return this.#entries.size === 0;
   }
 
-  put(name, entry) {
+  /** The changes as a person would copy them. */
+  get words() {
+    return this.entries.map(([, [, values, about]]) => about?.words ?? values.join("\n")).filter(Boolean).join("\n\n");
+  }
+
+  put(name, stamp, values, words) {
+    const entry = [stamp, values, { link: this.link, words }];
     this.#entries.set(name, entry);
-    this.#withStorage((storage) => storage.setItem(this.#prefix + name, JSON.stringify(entry)));
-  }
-
-  /** Forget what was sent, unless this tab or another has changed it since. */
-  confirm(sent) {
-    for (const [name, entry] of sent) {
-      if (this.#entries.get(name) === entry) this.#entries.delete(name);
-      this.#withStorage((storage) => {
-        const key = this.#prefix + name;
-        if (storage.getItem(key) === JSON.stringify(entry)) storage.removeItem(key);
-      });
-    }
-  }
-
-  #withStorage(use) {
     try {
-      use(localStorage);
+      localStorage.setItem(this.#key(name), JSON.stringify(entry));
     } catch {
-      // Storage is full or forbidden: the changes last as long as the page.
+      this.isLasting = false;
     }
+  }
+
+  /** Gives the server's reply, or `{}` if none came. Only what it has stored is forgotten. */
+  async send() {
+    const sent = this.entries;
+    const body = new URLSearchParams({ receipt: this.receipt });
+    for (const [name, [, values]] of sent) values.forEach((value) => body.append(name, value));
+    body.append("changed", stampsOf(sent)); // Last, so that a request which has it is whole.
+    try {
+      const response = await fetch(`${this.link}save/`, {
+        method: "POST",
+        body,
+        keepalive: String(body).length < KEEPALIVE_BYTES, // Lets it outlive the tab.
+        signal: AbortSignal.timeout?.(TIMEOUT),
+      });
+      if (!response.headers.get("Content-Type")?.includes("json")) return { isBusy: true };
+      const reply = await response.json();
+      if (reply.entries || reply.stored) this.forget(sent);
+      return reply;
+    } catch {
+      return {};
+    }
+  }
+
+  /** Whatever this tab or another has changed since stays. */
+  forget(entries) {
+    for (const [name, entry] of entries) {
+      if (this.#entries.get(name) === entry) this.#entries.delete(name);
+      try {
+        if (localStorage.getItem(this.#key(name)) === JSON.stringify(entry)) localStorage.removeItem(this.#key(name));
+      } catch {
+        // Storage is forbidden, so it holds nothing.
+      }
+    }
+  }
+
+  #key(name) {
+    return `unsent:${this.receipt}:${name}`;
+  }
+}
+
+export function stampsOf(entries) {
+  return JSON.stringify(Object.fromEntries(entries.map(([name, [stamp]]) => [name, stamp])));
+}
+
+function storedEntries() {
+  try {
+    const keys = Object.keys(localStorage).map((key) => KEY.exec(key)).filter(Boolean);
+    return keys.map(([key, receipt, name]) => [receipt, name, JSON.parse(localStorage.getItem(key))]);
+  } catch {
+    return [];
   }
 }

@@ -56,7 +56,10 @@ class PersonForm(MergingForm, forms.ModelForm[Participant]):
             "extra_minutes": _("Extra minutes"),
         }
         help_texts = {
-            "extra_minutes": _("Added to the time limit and the closing time, even mid-attempt.")
+            "extra_minutes": _(
+                "Added to the time limit and the closing time. If time has run out, "
+                "adding minutes reopens the attempt for that long."
+            )
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

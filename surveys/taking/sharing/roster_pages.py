@@ -22,11 +22,12 @@ from surveys.jobs import dispatch
 from surveys.jobs.views import respond
 from surveys.models import Participant, Survey
 from surveys.redirects import next_url
-from surveys.taking.attempts import finish_overdue
+from surveys.taking import schedule
+from surveys.taking.attempts import attempts_left, finish_overdue
+from surveys.taking.reopening import reopen
 from surveys.taking.sharing import attendance, pages, roster
 from surveys.taking.sharing.roster_forms import PeopleForm, PersonForm
 from surveys.tasks import SEND_LINKS
-from surveys.tokens import new_token
 
 
 @survey_page(Action.EDIT)
@@ -52,8 +53,9 @@ def edit(request: SurveyRequest, survey: Survey, person_id: int) -> HttpResponse
         form = PersonForm(request.POST or None, instance=copy(person))
         if form.is_valid():
             form.apply()
-            messages.success(request, _("Saved."))
-            return HttpResponseClientRefresh()
+    if form.is_valid():
+        _report_time(request, form.instance, person.extra_minutes)
+        return HttpResponseClientRefresh()
     context = {
         "title": str(person),
         "person": person,
@@ -90,8 +92,7 @@ def erase(request: SurveyRequest, survey: Survey, person_id: int) -> HttpRespons
 def replace_link(request: SurveyRequest, survey: Survey, person_id: int) -> HttpResponse:
     # An anonymous attempt can be reached only through the link that began it.
     person = get_object_or_404(survey.participants, pk=person_id, used=False)
-    person.token, person.emailed = new_token(), False
-    person.save(update_fields=["token", "emailed"])
+    person.replace_link()
     messages.success(request, _("%(name)s has a new link.") % {"name": person})
     return redirect("survey-share", survey.pk)
 
@@ -132,6 +133,28 @@ def email(request: SurveyRequest, survey: Survey, person_id: int | None = None) 
         back_url=reverse("survey-share", args=[survey.pk]),
     )
     return respond(request, job)
+
+
+def _report_time(request: SurveyRequest, person: Participant, minutes_before: int) -> None:
+    """Reopens an attempt that ran out, and says so if added minutes are of no use."""
+    survey, added = request.survey, person.extra_minutes - minutes_before
+    details = {"name": person, "count": added}
+    if added <= 0 or survey.attempts.filter(participant=person).exists():
+        messages.success(request, _("Saved."))
+    elif reopen(person, minutes_before, request.user):
+        reopened = ngettext(
+            "The attempt of %(name)s is reopened for %(count)d minute from now, at their link.",
+            "The attempt of %(name)s is reopened for %(count)d minutes from now, at their link.",
+            added,
+        )
+        messages.success(request, reopened % details)
+    elif not attempts_left(survey, person):
+        handed_in = _("Saved, but %(name)s has handed in, so the attempt is not reopened.")
+        messages.warning(request, handed_in % details)
+    elif schedule.phase(survey, person) == schedule.Phase.CLOSED:
+        messages.warning(request, _("Saved, but it is still closed for %(name)s.") % details)
+    else:
+        messages.success(request, _("Saved."))
 
 
 def _site(request: SurveyRequest) -> str:

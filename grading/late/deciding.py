@@ -1,0 +1,67 @@
+"""Accepting and declining late answers. Either goes into the survey's history."""
+
+import re
+import zlib
+
+import orjson
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from grading import marks
+from surveys import keys, responses, shuffling
+from surveys.answers import unread
+from surveys.models import Survey
+from surveys.models.ending import Ending
+from surveys.taking import late
+from surveys.taking.paper import paper_of
+
+
+def version_of(ending: Ending) -> str:
+    """Names these very answers, so that any which arrive after a page was drawn stay undecided."""
+    return f"{ending.pk}.{zlib.crc32(orjson.dumps(ending.late, option=orjson.OPT_SORT_KEYS))}"
+
+
+def named_in(survey: Survey, versions: str) -> QuerySet[Ending]:
+    return survey.endings.filter(pk__in=re.findall(r"\b([0-9]{1,17})\.", versions))
+
+
+@transaction.atomic
+def decide(survey: Survey, version: str, user: User, *, accept: bool) -> bool:
+    """False if these answers have been decided, changed or erased since `version_of` named them."""
+    survey.lock()
+    open_to = [Ending.Verdict.WAITING, *([Ending.Verdict.DECLINED] if accept else [])]
+    ending = named_in(survey, version).filter(verdict__in=open_to).first()
+    if ending is None or version_of(ending) != version:
+        return False
+    if accept:
+        _accept(survey, ending, user)
+    else:
+        ending.verdict = Ending.Verdict.DECLINED
+        keys.note(survey, user, _("Declined late answers"), ending.response)
+    ending.save()
+    return True
+
+
+def _accept(survey: Survey, ending: Ending, user: User) -> None:
+    paper, counted = paper_of(survey), late.counted_answers(ending)
+    answers = late.applied(paper, counted, ending.late)
+    changed = late.differing(paper, counted, answers)
+    if ending.response:
+        marks.edit_answers(ending.response, changed, answers, user)
+    else:
+        ending.response = responses.submit(
+            survey,
+            answers,
+            receipt=ending.receipt,
+            submitted_at=ending.ended_at,
+            shuffle_seed=shuffling.seed_of(ending.receipt) if survey.shuffle_questions else 0,
+        )
+    names = ", ".join(question.name for question in changed)
+    note = _("Accepted late answers to %(names)s") % {"names": names}
+    keys.note(survey, user, note, ending.response)
+    ending.has_unread |= any(unread(question, answers) for question in changed)
+    if not survey.is_anonymous:
+        ending.stamps |= {name: stamp for name, (stamp, _values) in ending.late.items()}
+    ending.late, ending.verdict = {}, Ending.Verdict.ACCEPTED

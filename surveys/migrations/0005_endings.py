@@ -1,0 +1,100 @@
+import django.db.models.deletion
+from django.db import migrations, models
+from django.utils import timezone
+
+
+def date_closed_tests(apps, schema_editor):
+    surveys = apps.get_model("surveys", "Survey")._base_manager
+    surveys.filter(was_closed_as_test=True).update(called_in_at=timezone.now())
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("surveys", "0004_codes_follow_labels"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="attempt",
+            name="extra_minutes_spent",
+            field=models.PositiveSmallIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="attempt",
+            name="reopened_at",
+            field=models.DateTimeField(blank=True, null=True),
+        ),
+        migrations.AddField(
+            model_name="attempt",
+            name="turned_back",
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="participant",
+            name="has_new_link",
+            field=models.BooleanField(default=False, editable=False),
+        ),
+        migrations.AddField(
+            model_name="survey",
+            name="called_in_at",
+            field=models.DateTimeField(blank=True, editable=False, null=True),
+        ),
+        migrations.RunPython(date_closed_tests),
+        migrations.RemoveField(model_name="survey", name="was_closed_as_test"),
+        migrations.CreateModel(
+            name="Ending",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("receipt", models.CharField(max_length=32)),
+                ("ran_out", models.BooleanField(default=True)),
+                ("started_at", models.DateTimeField(null=True)),
+                ("ended_at", models.DateTimeField(null=True)),
+                ("stamps", models.JSONField(default=dict)),
+                ("has_unread", models.BooleanField(default=False)),
+                ("late", models.JSONField(default=dict)),
+                ("arrived_at", models.DateTimeField(null=True)),
+                (
+                    "verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("accepted", "Accepted"),
+                            ("declined", "Declined"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "response",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ending",
+                        to="surveys.response",
+                    ),
+                ),
+                (
+                    "survey",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="endings",
+                        to="surveys.survey",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("survey", "receipt"), name="one_ending_per_receipt"
+                    )
+                ],
+            },
+        ),
+    ]

@@ -1,0 +1,80 @@
+"""Answers that arrive after their attempt has ended.
+
+Only the respondent's device could say when they were given, so they count in nothing until an
+instructor accepts them.
+"""
+
+from collections.abc import Mapping
+
+from django.utils import timezone
+
+from surveys import responses
+from surveys.answers import columns_of
+from surveys.models import Question, Survey
+from surveys.models.ending import Ending
+from surveys.taking import attempts, entries, schedule
+from surveys.taking.entries import Entries
+from surveys.taking.fields import values_from
+from surveys.taking.paper import Paper, paper_of
+from surveys.types.base import Answer
+
+Answers = Mapping[str, Answer]
+
+
+class ReopenedError(Exception):
+    """The attempt is under way again, so nothing is late."""
+
+
+def keep(survey: Survey, receipt: str, sent: Entries) -> bool:
+    """Store whatever `sent` would change, in the caller's transaction. False if that is nothing."""
+    survey.lock()
+    if attempts.with_receipt(survey, receipt):
+        raise ReopenedError
+    ending = attempts.ending_of(survey, receipt) or _new_ending(survey, receipt)
+    newer = {n: e for n, e in sent.items() if e[0] > ending.stamps.get(n, entries.UNCHANGED)}
+    if survey.is_anonymous:
+        late = ending.late | {name: (entries.UNDATED, given) for name, (_, given) in newer.items()}
+    else:
+        late = entries.merged(ending.late, newer)
+    entries.check_size(late)
+    paper, counted = paper_of(survey), counted_answers(ending)
+    if (answers := applied(paper, counted, late)) == applied(paper, counted, ending.late):
+        return False
+    ending.late, ending.verdict = late, Ending.Verdict.WAITING if answers != counted else ""
+    ending.arrived_at = None if survey.is_anonymous else timezone.now()
+    ending.save()
+    return True
+
+
+def counted_answers(ending: Ending) -> Answers:
+    return ending.response.answers if ending.response else {}
+
+
+def applied(paper: Paper, counted: Answers, late: Entries) -> dict[str, Answer]:
+    """The answers as they would be, had the late entries come in time."""
+    before = values_from(paper.accepted, counted)
+    after = {name: given for name, given in before.items() if name not in late}
+    after |= entries.values_of(late)
+    hidden = paper.skipped(after) - paper.skipped(before)
+    # The others are not checked again: limits may have tightened since they were given.
+    touched = {q for name, q in paper.by_name.items() if name in late or q.column in hidden}
+    columns = {column for question in touched for column in columns_of(question)}
+    kept = {column: answer for column, answer in counted.items() if column not in columns}
+    return kept | {c: answer for c, answer in paper.collect(after).items() if c in columns}
+
+
+def differing(paper: Paper, one: Answers, other: Answers) -> list[Question]:
+    return [q for q in paper.accepted if any(one.get(c) != other.get(c) for c in columns_of(q))]
+
+
+def _new_ending(survey: Survey, receipt: str) -> Ending:
+    """For somebody who pressed Submit, or of whom nothing had arrived when the survey closed."""
+    response = responses.with_receipt(survey, receipt)
+    ended_at = response.submitted_at if response else schedule.closed_at(survey)
+    return Ending(
+        survey=survey,
+        receipt=receipt,
+        response=response,
+        ran_out=response is None,
+        ended_at=None if survey.is_anonymous else ended_at,
+    )

@@ -1,0 +1,43 @@
+"""Extra minutes that are given after time has run out."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from surveys import keys
+from surveys.models import Participant
+from surveys.models.attempt import Attempt
+from surveys.taking import entries
+from surveys.taking.fields import values_from
+from surveys.taking.paper import paper_of
+
+
+@transaction.atomic
+def reopen(person: Participant, extra_minutes_before: int, user: User) -> Attempt | None:
+    """Let somebody whose latest attempt ran out carry on with it, late answers included.
+
+    Their response stands meanwhile, so that it keeps its number, marks and history.
+    """
+    survey = person.survey
+    survey.lock()
+    latest = person.responses.last()
+    if latest is None or latest.did_not_sit:
+        return None
+    if (ending := survey.endings.filter(response=latest, ran_out=True).first()) is None:
+        return None
+    paper = paper_of(survey)
+    counted = {
+        name: (ending.stamps.get(name, entries.UNDATED), given)
+        for name, given in values_from(paper.accepted, latest.answers, aliased=True).items()
+    }
+    ending.delete()
+    keys.note(survey, user, _("Reopened the attempt, with extra minutes"), latest)
+    return survey.attempts.create(
+        receipt=ending.receipt,
+        participant=person,
+        started_at=ending.started_at,
+        entries=counted | ending.late,
+        reopened_at=timezone.now(),
+        extra_minutes_spent=extra_minutes_before,
+    )

@@ -1,0 +1,36 @@
+"""The page after the questions. It says what is stored, and so is true whenever it is opened."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from surveys.answers import unread
+from surveys.taking import attempts, late, schedule
+from surveys.taking.sitting import stored_or_404
+from surveys.taking.turns import in_turn
+
+
+@never_cache
+@require_safe
+@in_turn
+def thanks(request: HttpRequest, token: str, receipt: str) -> HttpResponse:
+    sitting = stored_or_404(token, receipt)
+    survey, person, paper = sitting.survey, sitting.person, sitting.paper
+    response, ending = sitting.response, attempts.ending_of(survey, receipt)
+    is_open = schedule.phase(survey, person) == schedule.Phase.OPEN
+    context = {
+        "survey": survey,
+        "sitting": sitting,
+        "response": response,
+        "ending": ending,
+        "is_open": is_open,
+        "attempts_left": is_open and person and attempts.attempts_left(survey, person),
+    }
+    if ending:
+        counted = response.answers if response else {}
+        context["unread"] = [(q, typed) for q in paper.questions if (typed := unread(q, counted))]
+        context["late"] = late.differing(paper, counted, late.applied(paper, counted, ending.late))
+    with timezone.override(survey.zone):
+        return render(request, "taking/thanks.html", context)
