@@ -16,6 +16,7 @@ from PIL import Image
 from analysis.workspace import removal
 from analysis.workspace.arranging import add_block, create_view
 from grading import marks
+from grading.late.deciding import version_of
 from grading.models import Mark
 from imports import uploads
 from surveys import questions
@@ -166,6 +167,13 @@ def autosave(scene):
     return Action(typed, by_visitor=True)
 
 
+def accept_late_answers(scene):
+    late = {f"q{scene.written.pk}": (1, ["c"])}
+    first = scene.survey.responses.first()
+    ending = scene.survey.endings.create(response=first, late=late, verdict="waiting")
+    return Action({"accept": version_of(ending)})
+
+
 def compare_markers(scene):
     response = answer(scene.survey, "A", "c")
     for round, marker in zip(Mark.MARKING_ROUNDS, ("editor", "marker"), strict=True):
@@ -250,6 +258,7 @@ PAGES = {
     ),
     "survey-mark-blank-absent": Action(),
     "response-edit": lambda s: Action({f"q{s.written.pk}": "c"}),
+    "response-late-settle": accept_late_answers,
     "response-absence": Action({"absent": ""}),
     "response-delete": Action(),
     "response-erase": Action(),
