@@ -1,6 +1,7 @@
 """Storing a reviewed import, as a new survey or in one that exists."""
 
 import math
+from dataclasses import replace
 
 import pyarrow as pa
 from django.contrib.auth.models import User
@@ -30,8 +31,12 @@ def store(
     with stage.undone_on_failure():
         if is_new:
             stage.new_survey(survey, user)
+            listed = {entry.draft.name for entry in review.plan.entries if entry.listed}
             for position, question in enumerate(converted.questions, 1):
                 question.survey, question.position = survey, position
+                if question.name not in listed:
+                    found = question.all_options
+                    question.all_options = [replace(each, from_answers=True) for each in found]
             with survey.editing(user, copying=True):
                 Question.objects.bulk_create(converted.questions)
         rows = _rows(review)
@@ -96,7 +101,8 @@ def _update_survey(review: Review, user: User | None, count: int) -> None:
             raise UnreadableError(_("The questions were edited during the import. Try again."))
         if question.stored_options != current.stored_options:
             options = [
-                {"label": option.label} | ({"id": option.id} if option in current.options else {})
+                {"label": option.label}
+                | ({"id": option.id} if option in current.options else {"from_answers": True})
                 for option in question.options
             ]
             questions.edit(current, user, options=options)

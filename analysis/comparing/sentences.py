@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from analysis.comparing.comparison import Comparison, Table
 from analysis.comparing.sides import name_of
 from analysis.formatting import bounded, fixed, number, p_clause, percent
+from analysis.naming import gist
 from analysis.stats.crosstab import Association
 from analysis.stats.group_means import GroupMean, WelchTest
 from analysis.stats.significance import SIGNIFICANCE
@@ -98,7 +98,7 @@ def _difference_in_shares(rows: list[str], table: Table, used: list[int]) -> str
 
 def _brief(label: str) -> str:
     """Fit to stand between quotation marks in a sentence."""
-    return isolated(Truncator(label.strip('“”"') or label).chars(60))
+    return isolated(gist(label.strip('“”"') or label, 80))
 
 
 def _groups(found: Comparison) -> list[tuple[str, GroupMean]]:

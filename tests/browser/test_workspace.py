@@ -59,7 +59,7 @@ def test_blocks_are_arranged_by_keyboard_or_by_dragging(page, sign_in, owner):
     press(button(cards.last, "Remove"))
     press(button(page.get_by_role("alertdialog"), "Remove"))
     expect(titles).to_have_text(["Minutes"])
-    expect(button(page, "Add")).to_be_focused()
+    expect(button(page, "Undo")).to_be_focused()
 
 
 def test_results_are_saved_to_a_view_then_filtered_and_shared(page, new_page, sign_in, owner):
@@ -109,6 +109,16 @@ def test_newer_responses_reach_a_shared_link_when_it_is_updated(page, new_page, 
     expect(button(page, "Update link")).to_have_count(0)
     reader.reload()
     expect(reader.locator(".report-heading")).to_contain_text("n = 255")
+
+    answer(view.survey)
+    page.reload()
+    page.get_by_role("button", name="Shared as of").click()
+    button(page, "Replace link").click()
+    button(page.get_by_role("alertdialog"), "Replace link").click()
+    expect(page.get_by_text("The link is up to date.")).to_be_visible()
+    assert reader.reload().status == 404
+    reader.goto(page.get_by_label("Read-only link").input_value())
+    expect(reader.locator(".report-heading")).to_contain_text("n = 256")
 
 
 def test_printing_waits_for_a_slow_block_and_states_the_date_filter_and_n(page, sign_in, owner):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from django.apps import apps
+from django.core.management import call_command
 from django.http import Http404
 from django.urls import reverse
 
@@ -12,7 +13,7 @@ from grading import marks
 from imports import tasks
 from imports.saved.writing import save_survey
 from surveys import responses
-from surveys.models import Snapshot
+from surveys.models import Snapshot, Survey
 from surveys.models.job import Job
 from surveys.models.snapshot import SPAN
 from tests.factories import add_question, add_rows, answer, make_survey, result
@@ -93,6 +94,50 @@ def test_a_person_is_erased_with_every_attempt_in_one_step(survey, questions, po
     assert traces(tmp_path) == set()
     assert sitting.open().page.status_code == 404
     assert (len(analysed(survey)), other.responses.count()) == (SPAN + 1, 1)
+
+
+def imported(owner, folder, text, *flags):
+    (file := folder / "answers.csv").write_text(text)
+    call_command("import_responses", file, "--owner", owner.username, *flags)
+    file.unlink()
+    return Survey.objects.latest("pk")
+
+
+def labels(survey):
+    return [[option.label for option in question.options] for question in survey.questions.all()]
+
+
+@pytest.mark.parametrize("usual", [["Illness"], ["Illness", "Work"]])
+def test_a_note_that_became_an_option_goes_with_its_response(owner, tmp_path, usual):
+    rows = "".join(f"{reason},{reason}\n" for reason in usual * 20)
+    survey = imported(owner, tmp_path, f"Why 1,Why 2\n{TRACE} was away,Illness\n{rows}")
+    assert traces(tmp_path) == {"Question"}
+    for number in (1, 2):
+        responses.delete(survey.responses.get(number=number), owner)
+    assert traces(tmp_path) == set()
+    assert labels(survey) == [usual, usual]
+
+
+def test_an_authors_option_stays_and_one_that_a_later_file_added_goes(survey, owner, tmp_path):
+    add_question(survey, name="Team", options=["Sales", "Legal"], points=0)
+    imported(
+        owner, tmp_path, f"Team\nLegal\n{TRACE}\nSales\n", "--into", survey.pk, "--add-options"
+    )
+    assert labels(survey) == [["Sales", "Legal", TRACE]]
+    for number in (1, 2):
+        responses.delete(survey.responses.get(number=number), owner)
+    assert labels(survey) == [["Sales", "Legal"]]
+    assert traces(tmp_path) == set()
+
+
+def test_an_imported_person_is_erased_with_the_responses_of_that_name(signed_in, survey, tmp_path):
+    add_question(survey, "identifier", name="Name", points=0)
+    add_rows(survey, {"Name": [TRACE, "Student 2", TRACE.lower(), ""]})
+    page = signed_in.get(reverse("survey-response", args=[survey.pk, 1])).text
+    assert "Response 3 has the same name" in page
+    signed_in.post(reverse("response-erase", args=[survey.pk, 1]), {"also": [2, 3]})
+    assert [response.number for response in survey.responses.all()] == [2, 4]
+    assert traces(tmp_path) == set()
 
 
 def test_somebody_removed_before_starting_leaves_no_trace(survey, post, tmp_path):
