@@ -115,7 +115,7 @@ def _without_the_empty(grid: Grid, people: Table) -> tuple[list[int], list[int]]
                 message = _("Row %(row)s is empty. Is it somebody who earned 0?")
                 reading.ask("row", number, message % {"row": number}, RowRole.SKIP, RowRole.DATA)
     numbered = series(people.headers, places) if blank_is_wrong else []
-    for at, used in zip(places, is_used.tolist(), strict=True):
+    for at, used in zip(places, np.asarray(is_used), strict=True):
         if not used and at not in numbered and f"column-{people.places[at]}" not in given:
             reading.columns[people.places[at]] = ColumnRole.SKIP
     rows = [number for number in rows if reading.rows.get(number) != RowRole.SKIP]

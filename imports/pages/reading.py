@@ -20,7 +20,7 @@ from tabular.errors import UnreadableError
 from tabular.grid import Grid
 from tabular.roles import ColumnRole, Reading, RowRole
 from tabular.roles.columns import find_columns
-from tabular.roles.preview import COLUMN_NAMES, ROW_NAMES, Preview
+from tabular.roles.preview import COLUMN_NAMES, ROW_NAMES, Names, Preview
 from tabular.roles.rows import find_rows
 from tabular.table import find_table
 from tabular.text import ENCODINGS
@@ -66,7 +66,7 @@ def table_of(plan: Plan, wanted_row: str) -> Preview:
     reading = plan.reading
     if plan.source.key != "plain":
         dropped = np.setdiff1d(plan.table.row_numbers, plan.layout.row_numbers, assume_unique=True)
-        names = {role: ROW_NAMES[role] for role in ROWS_OF_A_TOOL}
+        names: Names = {role: ROW_NAMES[role] for role in ROWS_OF_A_TOOL}
         return Preview(plan.grid, reading, names, {}, wanted_row, set(dropped.tolist()))
     doubted = {doubt.number for doubt in reading.doubts if doubt.axis == "column"}
     for entry in plan.entries:

@@ -111,8 +111,14 @@ def _find_sums(cells: dict[int, list[str]], rows: list[int], reading: Reading) -
     body = values[:, :-1] if is_column else values
     is_row = len(rows) > 2 and np.array_equal(body[:-1].sum(axis=0), body[-1]) and body[-1].any()
     given = reading.given.roles
-    is_row &= not reading.rows_with(RowRole.SUMMARY) and f"row-{rows[-1]}" not in given
-    is_column &= not reading.columns_with(ColumnRole.TOTAL) and f"column-{columns[-1]}" not in given
+    is_row = (
+        bool(is_row) and not reading.rows_with(RowRole.SUMMARY) and f"row-{rows[-1]}" not in given
+    )
+    is_column = (
+        bool(is_column)
+        and not reading.columns_with(ColumnRole.TOTAL)
+        and f"column-{columns[-1]}" not in given
+    )
     headings = [cell for n in reading.rows_with(RowRole.HEADING) for cell in _categories(cells[n])]
     labels = [cells[rows[-1]][place].casefold() for place in reading.columns_with(ColumnRole.ID)]
     if {*labels} & {*headings} or len(rows) - int(is_row) != len(columns) - int(is_column):

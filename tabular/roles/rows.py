@@ -53,12 +53,15 @@ class _Finder:
         self.labelled = labelled_rows(table, self.people)
         self.is_person = ~np.isin(table.row_numbers, list(self.reading.rows))
         self.is_person[list(self.labelled)] = False
+        self.first = self.last = 0  # The first and last rows that are plainly people.
         self.is_person |= np.isin(table.row_numbers, self.reading.rows_with(PERSON))
 
     def find(self) -> None:
         self._find_second_heading()
         plain = np.flatnonzero(self.is_person)
-        self.first, self.last = (plain[0], plain[-1]) if len(plain) else (len(self.table), 0)
+        self.first, self.last = (
+            (int(plain[0]), int(plain[-1])) if len(plain) else (len(self.table), 0)
+        )
         # Points are judged knowing the key, and a summary knowing who the people are.
         for index, row in sorted(
             self.labelled.items(),
