@@ -48,7 +48,7 @@ def parse_moment(cell: str, order: str = "") -> dt.datetime:
             return moment
     except AmbiguousError:
         raise
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         pass
     raise CellError(_("This is not a date. Write it like 2025-03-31 14:30."), "blanks")
 
