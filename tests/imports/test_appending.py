@@ -4,9 +4,9 @@ import openpyxl
 import pyarrow as pa
 import pytest
 from django.core.management import CommandError
+from django.urls import reverse
 
 from analysis.sample import Sample
-from imports.remarks import about_sheets
 from imports.staging import Stage, remove_hidden
 from imports.storing import store
 from surveys import batches, questions
@@ -14,6 +14,7 @@ from surveys.models import Batch, Response, Survey
 from tabular.errors import UnreadableError
 from tests.factories import add_question, answer, make_survey
 from tests.imports.support import cells, command, imported, labels, problem, reviewed, times, totals
+from tests.imports.test_pages import send, upload
 
 FIRST = "id,Q1,Q2,Team\nKey,A,B,\n1,A,B,Red\n2,B,B,Blue\n3,C,A,Green\n4,A,A,Red\n"
 SECOND = "TEAM,q2,Q1,id,Room\nblue,b,a,5,12\nYellow,A,,6,14\n"
@@ -227,7 +228,7 @@ def test_a_column_that_may_hold_the_names_is_asked_about(db, tmp_path, flag, nam
     assert cells(survey, "Name")[2] == name
 
 
-def test_the_sheets_that_are_not_read_are_named(exam):
+def test_the_sheets_that_are_not_read_are_named_and_offered(exam, signed_in):
     book = openpyxl.Workbook()
     for title, rows in {"7A": ["5AB", "6BB"], "7B": ["7AA"]}.items():
         sheet = book.create_sheet(title)
@@ -235,9 +236,12 @@ def test_the_sheets_that_are_not_read_are_named(exam):
             sheet.append(row)
     book.save(saved := io.BytesIO())
 
-    assert about_sheets(reviewed(saved.getvalue(), into=exam)) == (
-        "Only the sheet “7A” is read. Nobody on the other sheet (7B) is imported."
-    )
+    page = upload(signed_in, saved.getvalue(), reverse("survey-import", args=[exam.pk]))
+    assert "Only the sheet “7A” is read. Nobody on the other sheet (7B) is imported." in page.text
+    assert 'value="sheet=7B"' in page.text
+    send(signed_in, send(signed_in, page, set="sheet=7B"), confirm="")
+
+    assert totals(exam)[4:] == [1]
 
 
 @pytest.mark.parametrize(
