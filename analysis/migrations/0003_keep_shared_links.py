@@ -1,8 +1,9 @@
-from django.apps.registry import Apps
+from typing import Any
+
 from django.db import migrations
 
 
-def keep_links(apps: Apps, schema_editor: object) -> None:
+def keep_links(apps: Any, schema_editor: object) -> None:
     """Their reports are drawn once every migration has run: see `analysis.apps`."""
     Publication = apps.get_model('analysis', 'Publication')
     for view in apps.get_model('analysis', 'View').objects.exclude(share_token=None):
