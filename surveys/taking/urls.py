@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from surveys.taking import autosave, preview, thanks, views
-from surveys.taking.sharing import pages, roster_pages
+from surveys.taking.sharing import pages, roster_adding, roster_pages
 
 _survey = [
     path("preview/", preview.preview, name="survey-preview"),
@@ -9,7 +9,7 @@ _survey = [
     path("share/live/", pages.live, name="share-live"),
     path("share/qr.png", pages.qr_code, name="share-qr"),
     path("share/poster/", pages.poster, name="share-poster"),
-    path("roster/add/", roster_pages.add, name="roster-add"),
+    path("roster/add/", roster_adding.add, name="roster-add"),
     path("roster/links.csv", roster_pages.download, name="roster-links"),
     path("roster/email/", roster_pages.email, name="roster-email"),
     path("roster/<int:person_id>/", roster_pages.edit, name="roster-person"),

@@ -13,6 +13,7 @@ from tabular.headers import (
     names_a_detail,
     names_a_person,
     names_a_result,
+    names_a_total,
     series,
     stated_maximum,
     stem,
@@ -67,9 +68,9 @@ class _Finder:
             self.reading.columns[places[at]] = verdict[0]
             if len(verdict) > 1:
                 message = (
-                    _("Is column %(number)s, “%(name)s”, a question? Its cells do not settle it.")
+                    _("Column %(number)s, “%(name)s”, may not be a question. What does it hold?")
                     if self.headers[at]
-                    else _("Is column %(number)s a question? Its cells are unlike the others.")
+                    else _("Column %(number)s is unlike the others. What does it hold?")
                 ) % {"number": places[at], "name": shorten(self.headers[at])}
                 self.reading.ask("column", places[at], message, *verdict)
 
@@ -95,7 +96,7 @@ class _Finder:
         """A quiz may ask for a Class, and a scale may have an item called Time."""
         column = self.table.columns[at]
         if role != DETAIL or not self._could_count(at):
-            return (role,) if role != DETAIL or self.claim or self.holds_marks else (ANSWERS,)
+            return (role,)
         if self.series or len(column.counts) < 2 or self._is_class(at) or self._is_unlike(at):
             return (DETAIL,)
         return (DETAIL, ANSWERS)
@@ -133,9 +134,22 @@ class _Finder:
             return (ANSWERS,)
         if not self.table.columns[at].counts:
             return (DETAIL,) if self.series else (ANSWERS,)
+        if self._is_in_total is not None and self._values(at).any():
+            return (ANSWERS,) if self._is_in_total else (DETAIL,)
         if self.series or self._is_unlike(at) or self.cells[at].share_of_numbers < 0.5:
             return (DETAIL, ANSWERS, TOTAL, ID)
         return (ANSWERS,)
+
+    @cached_property
+    def _is_in_total(self) -> bool | None:
+        """Whether a column headed Total counts the columns beside Q1, Q2…; None if none shows."""
+        counted = {at for at in self.free if stated_maximum(self.headers[at])} | self.series
+        totals = [at for at, header in enumerate(self.headers) if names_a_total(header)]
+        for answer, columns in ((True, {*self.free} - self.sums), (False, counted - self.sums)):
+            ours = sum(map(self._values, columns))
+            if columns and any(np.allclose(self._values(at), ours, atol=0.011) for at in totals):
+                return answer
+        return None
 
     def _is_class(self, at: int) -> bool:
         counts = self.table.columns[at].counts

@@ -96,9 +96,9 @@ class _Finder:
         self.is_person[index] = verdict[0] == PERSON
         if len(verdict) > 1:
             message = (
-                _("Is row %(row)s, “%(name)s”, a person? Its cells do not settle it.")
+                _("Row %(row)s, “%(name)s”, may not be a person. What does it hold?")
                 if name
-                else _("Is row %(row)s a person? It has no name, and its cells do not settle it.")
+                else _("Row %(row)s has no name, and may not be a person. What does it hold?")
             )
             self.reading.ask(
                 "row", number, message % {"row": number, "name": shorten(name)}, *verdict

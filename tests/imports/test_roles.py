@@ -67,6 +67,12 @@ def test_what_the_cells_do_not_settle_is_asked(content, how, doubt):
     assert asked(content, **how) == [doubt]
 
 
+@pytest.mark.parametrize("in_file", [[5, 4, 3], [1, 2, 0]])
+def test_the_files_total_shows_whether_a_column_counts(in_file):
+    content = "Name,Q1,Q2,Essay,Total\na,1,0,4,{}\nb,1,1,2,{}\nc,0,0,3,{}".format(*in_file)
+    assert totals(imported(content, scored=True, out_of=5)) == in_file
+
+
 def test_a_question_sheet_settles_what_a_column_is():
     content = "Name,Colour,Q1,Q2\nKey,Red,A,B\nAnn,Red,A,B\nBo,Blue,A,A"
     assert totals(imported(content, "question,answer\nColour,Red")) == [3, 1]

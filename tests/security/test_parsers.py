@@ -14,11 +14,12 @@ from analysis.sample import Sample
 from grading.letters import parse_bands
 from imports.cells.selections import selections
 from surveys import markup
-from surveys.taking.sharing import roster
-from surveys.taking.sharing.roster_forms import PeopleForm
+from surveys.taking.sharing import roster, roster_table
+from surveys.taking.sharing.people_form import PeopleForm
 from tabular.dates import parse_moment
-from tabular.errors import CellError
+from tabular.errors import CellError, UnreadableError
 from tabular.numbers import parse_number, read_number
+from tabular.roles import Reading
 from tests.factories import add_question, answer
 from tests.security.awkward import Page
 
@@ -86,7 +87,9 @@ def test_a_roster_can_be_stored_or_is_refused(survey):
     ]
     for text in jumbles(*words, ",", ",", "\n", "\n", count=150, longest=12):
         if (form := PeopleForm({"pasted": text})).is_valid():
-            roster.add(survey, form.people)
+            with suppress(ValidationError, UnreadableError):
+                people = roster_table.read_people(roster_table.aligned(form.grid), Reading())
+                roster.add(survey, people)
     assert survey.participants.count() > 5
     assert all(map(str, survey.participants.all()))
 

@@ -50,7 +50,7 @@ def listed(survey):
         ("Student 1 <a@example.org>", ("Student 1", "a@example.org", "")),
         ("007\ta@example.org\tÉlève Un", ("Élève Un", "a@example.org", "007")),
         (
-            "Surname;First name;E-mail;Group\nOne;Student;a@example.org;B",
+            "Surname;First name;E-mail\nOne;Student;a@example.org",
             ("Student One", "a@example.org", ""),
         ),
         ("Class list\nStudent ID,Name\n\nabc,Student 1", ("Student 1", "", "abc")),
@@ -77,7 +77,7 @@ def test_adding_a_list_again_keeps_links_and_tells_namesakes_apart(post, survey)
     post("roster-add", pasted="Student 1, a@example.org")
     token = survey.participants.get().token
     page = post("roster-add", pasted="Student 1, A@example.org, 7\nStudent 1, b@example.org")
-    assert "Added 1 person. Skipped 1" in page.text
+    assert "Added 1 person. Skipped 1 who is listed already: Student 1." in page.text
     assert survey.participants.get(email="a@example.org").token == token
 
 
@@ -85,7 +85,7 @@ def test_adding_a_list_again_keeps_links_and_tells_namesakes_apart(post, survey)
     ("pasted", "message"),
     [
         ("Student 1, a@example.org\nStudent 2, b@nowhere", "Row 2, “b@nowhere”"),
-        ("a@example.org, b@example.org", "Row 1"),
+        ("Name,ID\nStudent 1,7\nStudent 2,7", "Rows 2 and 3 have different names"),
         ("Name, Extra minutes\nStudent 1, lots", "Row 2, “lots”"),
         ("Name, Extra minutes\n, 5", "Give a name"),
         ("Name, Email", "nobody in this list"),
@@ -97,6 +97,63 @@ def test_a_faulty_list_adds_nobody_and_names_the_fault(post, survey, pasted, mes
     page = post("roster-add", pasted=pasted)
     assert (page.status_code, message in page.text) == (422, True)
     assert listed(survey) == []
+
+
+def confirmed(post, page, **data):
+    """Press Add on a preview."""
+    sent = {name: page.context["form"][name].value() for name in ("pasted", "separator")}
+    return post("roster-add", **sent, table=page.context["table"].digest, confirm="", **data)
+
+
+def roles(page):
+    return [column.role for column in page.context["table"].columns]
+
+
+def test_a_number_that_could_be_extra_time_is_asked_about(post, survey):
+    page = post("roster-add", pasted="Name, a@example.org, 2001, 15")
+    assert 'value="column-4=extra_minutes"' in page.text
+    confirmed(post, page)
+    assert listed(survey) == []
+
+    confirmed(post, page, role="column-4=extra_minutes")
+    assert listed(survey) == [("Name", "a@example.org", "2001")]
+    assert survey.participants.get().extra_minutes == 15
+
+
+def test_a_class_is_no_id_and_is_shown_before_it_is_left_out(post, survey):
+    page = post("roster-add", pasted="Student 1, 7B\nStudent 2, 7B\nStudent 3, 7C")
+    assert (roles(page), listed(survey)) == (["name", "class"], [])
+    assert "Column 2 is not kept." in page.text
+
+    assert "Added 3 people." in confirmed(post, page).text
+
+
+def test_a_workbooks_columns_show_their_roles_and_can_be_given_others(post, survey):
+    book, file = Workbook(), io.BytesIO()
+    for row in [("Name", "Extra mins", "Groups", "Badge"), ("One, Student", 10, "Red", "b7")]:
+        book.active.append(row)
+    book.save(file)
+    page = post("roster-add", file=SimpleUploadedFile("class.xlsx", file.getvalue()))
+    assert roles(page) == ["name", "extra_minutes", "class", "skip"]
+
+    confirmed(post, page, **{"column-4": "student_id"})
+    assert listed(survey) == [("One, Student", "", "b7")]
+    assert survey.participants.get().extra_minutes == 10
+
+
+def test_siblings_who_share_an_address_are_two_people(post, survey):
+    pasted = "Student One, home@example.org\nStudent Two, home@example.org"
+    assert "Added 2 people." in post("roster-add", pasted=pasted).text
+    assert "Skipped 2 who are listed already" in post("roster-add", pasted=pasted).text
+
+
+def test_typed_lines_need_not_have_the_same_parts(post, survey):
+    post("roster-add", pasted="Student 1, a@example.org, 1001\nStudent 2, 1002\nc@example.org")
+    assert listed(survey) == [
+        ("", "c@example.org", ""),
+        ("Student 1", "a@example.org", "1001"),
+        ("Student 2", "", "1002"),
+    ]
 
 
 def test_links_download_as_text(post, signed_in, survey):

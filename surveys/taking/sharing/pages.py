@@ -21,7 +21,7 @@ from surveys.redirects import to_preview
 from surveys.taking import schedule
 from surveys.taking.attempts import finish_overdue
 from surveys.taking.sharing import attendance
-from surveys.taking.sharing.roster_forms import PeopleForm
+from surveys.taking.sharing.people_form import PeopleForm
 from surveys.taking.sharing.settings_form import AccessForm
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")

@@ -25,23 +25,9 @@ from surveys.redirects import next_url
 from surveys.taking import schedule
 from surveys.taking.attempts import attempts_left, finish_overdue
 from surveys.taking.reopening import reopen
-from surveys.taking.sharing import attendance, pages, roster
-from surveys.taking.sharing.roster_forms import PeopleForm, PersonForm
+from surveys.taking.sharing import attendance, roster
+from surveys.taking.sharing.roster_forms import PersonForm
 from surveys.tasks import SEND_LINKS
-
-
-@survey_page(Action.EDIT)
-@require_POST
-def add(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    form = PeopleForm(request.POST, request.FILES)
-    if form.is_valid():
-        try:
-            messages.success(request, _summary(roster.add(survey, form.people)))
-        except ValidationError as error:
-            form.add_error(None, error)
-    if form.errors:
-        return pages.show(request, survey, people_form=form)
-    return redirect("survey-share", survey.pk)
 
 
 @survey_page(Action.EDIT)
@@ -159,14 +145,3 @@ def _report_time(request: SurveyRequest, person: Participant, minutes_before: in
 
 def _site(request: SurveyRequest) -> str:
     return absolute_url(request, "/").removesuffix("/")
-
-
-def _summary(added: roster.Added) -> str:
-    people = ngettext("Added %(count)d person.", "Added %(count)d people.", added.people)
-    repeats = ngettext(
-        "Skipped %(count)d with the same ID, address or name as somebody on the roster.",
-        "Skipped %(count)d with the same ID, address or name as people on the roster.",
-        added.repeats,
-    )
-    skipped = repeats % {"count": added.repeats} if added.repeats else ""
-    return f"{people % {'count': added.people}} {skipped}".strip()
