@@ -2,6 +2,7 @@
 
 import errno
 import sqlite3
+from pathlib import Path
 from tempfile import TemporaryFile
 
 from django.conf import settings
@@ -10,11 +11,16 @@ from django.db import OperationalError
 PROBE = bytes(64 * 2**10)
 
 
-def has_room() -> bool:
+def require_room(folder: Path) -> None:
     """Tries it, because the count of free bytes misses a quota and a disk gone read-only."""
+    with TemporaryFile(dir=folder) as file:
+        file.write(PROBE)
+
+
+def has_room() -> bool:
+    """In the data folder."""
     try:
-        with TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR) as file:
-            file.write(PROBE)
+        require_room(settings.FILE_UPLOAD_TEMP_DIR)
     except OSError:
         return False
     return True

@@ -37,7 +37,8 @@ def require_whole_body(
         if is_chunked and not request.META.get("wsgi.input_terminated"):
             return errors.incomplete(request, HTTPStatus.LENGTH_REQUIRED)
 
-        with SpooledTemporaryFile(MOST_BYTES_IN_MEMORY, dir=settings.FILE_UPLOAD_TEMP_DIR) as body:
+        folder = str(settings.FILE_UPLOAD_TEMP_DIR)
+        with SpooledTemporaryFile(MOST_BYTES_IN_MEMORY, dir=folder) as body:
             if not _receive(request, body, stated or _limit(request) + 1) or body.tell() < stated:
                 return errors.incomplete(request)
             size = body.tell()
@@ -45,7 +46,7 @@ def require_whole_body(
                 return errors.too_large(request, _limit(request))
             body.seek(0)
             request.META["CONTENT_LENGTH"] = str(size)
-            request._stream = LimitedStream(body, size)  # type: ignore[assignment, arg-type]
+            request._stream = LimitedStream(body, size)  # type: ignore[assignment]
             return get_response(request)
 
     return middleware

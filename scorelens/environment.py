@@ -23,6 +23,7 @@ T = TypeVar("T")
 SQLITE = "django.db.backends.sqlite3"
 POSTGRESQL = "django.db.backends.postgresql"
 STARTTLS_PORTS = (25, 587)
+SYSTEM_ZONES = Path("/usr/share/zoneinfo")
 
 
 def read(name: str, parse: Callable[[str], T], expected: str, default: str = "") -> T:
@@ -45,6 +46,9 @@ def count(value: str) -> int:
 
 
 def time_zone(value: str) -> str:
+    """Django sets the process's clock by it, so the system must know the name too."""
+    if SYSTEM_ZONES.exists() and not (SYSTEM_ZONES / value).exists():
+        raise ValueError
     return ZoneInfo(value).key
 
 

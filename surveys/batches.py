@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -68,14 +69,12 @@ def _completed(batch: Batch, rows: pa.Table, questions: Sequence[Question]) -> p
         column = given.get(fact.name, pa.nulls(len(rows))).cast(fact.type)
         columns[fact.name] = column.fill_null(pa.scalar(defaults.get(fact.name), fact.type))
     if batch.survey.is_anonymous:
-        local = columns["submitted_at"].cast(pa.timestamp("us", batch.survey.time_zone))
-        days = pc.assume_timezone(  # Where the clocks change at midnight, a day starts at one.
-            pc.floor_temporal(pc.local_timestamp(local), unit="day"),
-            batch.survey.time_zone,
-            ambiguous="earliest",
-            nonexistent="latest",
-        )
-        columns["submitted_at"] = days.cast(FACTS.field("submitted_at").type)
+        import pandas as pd  # Not Arrow, which knows only the zones that the system does.
+
+        local = pd.DatetimeIndex(columns["submitted_at"].to_pandas()).tz_convert(batch.survey.zone)
+        # Where the clocks change at midnight, a day starts at one, or at the first midnight.
+        days = local.floor("D", ambiguous=np.ones(len(rows), bool), nonexistent="shift_forward")
+        columns["submitted_at"] = pa.array(days).cast(FACTS.field("submitted_at").type)
     for answer in [*answer_schema(questions), *unread_schema(questions)]:
         if answer.name in given:
             columns[answer.name] = given[answer.name].cast(answer.type)

@@ -14,6 +14,7 @@ import pyreadstat
 from django.utils.translation import gettext as _
 
 from analysis.naming import listed
+from common import disk
 from exports.columns import Column
 from exports.dataset import Dataset
 from exports.spss.missing import declared
@@ -58,21 +59,24 @@ def write_sav(dataset: Dataset, path: Path, progress: Progress) -> list[str]:
     notes = _lines([*dataset.notes, *_set_syntax(columns)])
 
     progress(0.1, _("Writing the file"))
-    pyreadstat.write_sav(
-        pd.DataFrame({name: _series(values) for name, values in cells.items()}, copy=False),
-        path,
-        file_label=shortened(dataset.sample.survey.title, FILE_LABEL_BYTES),
-        column_labels=[shortened(label, VARIABLE_LABEL_BYTES) for label in labels.values()],
-        variable_value_labels={
-            name: {code: shortened(label, VALUE_LABEL_BYTES) for code, label in own.items()}
-            for name, own in value_labels.items()
-        },
-        variable_measure={name: column.measure.value for name, column in columns.items()},
-        variable_format={name: shown for name in cells if (shown := _format(cells[name]))},
-        missing_ranges={name: values for name, values in missing.items() if values},
-        note=[*notes, *codebook.to_documents(described)],
-        row_compress=True,
-    )
+    try:
+        pyreadstat.write_sav(
+            pd.DataFrame({name: _series(values) for name, values in cells.items()}, copy=False),
+            path,
+            file_label=shortened(dataset.sample.survey.title, FILE_LABEL_BYTES),
+            column_labels=[shortened(label, VARIABLE_LABEL_BYTES) for label in labels.values()],
+            variable_value_labels={
+                name: {code: shortened(label, VALUE_LABEL_BYTES) for code, label in own.items()}
+                for name, own in value_labels.items()
+            },
+            variable_measure={name: column.measure.value for name, column in columns.items()},
+            variable_format={name: shown for name in cells if (shown := _format(cells[name]))},
+            missing_ranges={name: values for name, values in missing.items() if values},
+            note=[*notes, *codebook.to_documents(described)],
+            row_compress=True,
+        )
+    finally:
+        disk.require_room(path.parent)  # On a full disk, pyreadstat may stop short without a word.
     progress(0.9)
 
     cut = [

@@ -27,5 +27,5 @@ def answer(request: Request) -> Reply:
             file = getattr(response, "file_to_stream", None)
             # A file on disk is sent from there, so that a slow download holds no worker.
             is_on_disk = isinstance(file, BufferedReader) and isinstance(file.name, str)
-            content = Path(file.name) if file and is_on_disk else b"".join(response)  # type: ignore[call-overload]
+            content = Path(file.name) if file and is_on_disk else b"".join(response)
             return Reply(response.status_code, started[1], content)
