@@ -56,8 +56,9 @@ class Submission:
     def __init__(self, request: HttpRequest, one_off: str) -> None:
         self.request, self.one_off = request, one_off
         self.session = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
-        self.file = _folder() / _digest("name", one_off).hex()
-        self.lock = FileLock(self.file.with_suffix(".lock"))
+        self.file = _folder() / f"{_digest('name', one_off).hex()}.reply"
+        # 4,096 locks are shared out, so that strangers cannot fill the disk with them.
+        self.lock = FileLock(_folder() / f"{self.file.name[:3]}.lock")
         files = [(field, *map(_identity, each)) for field, each in request.FILES.lists()]
         sent = (one_off, request.get_full_path(), sorted(request.POST.lists()), files)
         self.cipher = Fernet(urlsafe_b64encode(_digest("key", ascii(sent))))
@@ -133,7 +134,7 @@ class AnswerRepeats:
 def forget_old_replies() -> None:
     """No session lasts long enough to ask for them."""
     oldest = time.time() - settings.SESSION_COOKIE_AGE
-    for file in _folder().iterdir():
+    for file in _folder().glob("*.reply"):
         with suppress(FileNotFoundError):  # Every worker sweeps.
             if file.stat().st_mtime < oldest:
                 file.unlink()

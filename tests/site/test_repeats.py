@@ -36,7 +36,7 @@ def twin(client):
 
 
 def kept_files():
-    return list((settings.DATA_DIR / "tmp" / "replies").glob("*"))
+    return list((settings.DATA_DIR / "tmp" / "replies").glob("*.reply"))
 
 
 def test_a_form_that_is_drawn_again_is_a_new_action(signed_in):
@@ -75,7 +75,7 @@ def test_a_reload_shows_the_same_token_which_is_stored_nowhere_in_the_clear(sign
     secret = re.search(r"sl_[\w-]+", first)[0]
     assert secret in second
     assert owner.api_tokens.count() == 1
-    assert all(file.read_bytes()[:5] in (b"gAAAA", b"") for file in kept_files())  # Fernet's mark.
+    assert {file.read_bytes()[:5] for file in kept_files()} == {b"gAAAA"}  # Fernet's mark.
 
 
 def test_a_reply_is_given_only_to_the_session_that_asked(signed_in, outsider):
