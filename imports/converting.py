@@ -87,6 +87,7 @@ def _question(entry: Entry) -> Question:
             question.all_options = options.revised(
                 question.all_options,
                 [*present, *new],
+                is_scale=question.kind.is_numeric,
                 is_ungraded_scale=question.kind.is_ungraded_scale(question.key),
             )
         except ValidationError as error:

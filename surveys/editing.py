@@ -136,21 +136,27 @@ def _record(edit: Edit, before: State, after: State) -> None:
 
 
 def _advance(survey: Survey, saved: list[Guarded], old: Design, after: State) -> None:
-    """A move leaves a row's version alone, so that it is no conflict for whoever is editing it."""
-    for rows, stored, changes in [
-        (Question.with_removed, old.questions, after["questions"]),
-        (Section.objects, old.sections, after["sections"]),
-    ]:
-        edited = {k for k in changes.keys() & stored.keys() if set(changes[k] or ()) - {"position"}}
-        if edited:
-            rows.filter(pk__in=edited).update(version=F("version") + 1)
-        for row in saved:
-            if isinstance(row, rows.model) and str(row.pk) in edited:
-                row.version = stored[str(row.pk)].version + 1
+    _advance_versions(old.questions, after["questions"], saved)
+    _advance_versions(old.sections, after["sections"], saved)
     if after["survey"].get("time_limit_minutes"):
         # Whoever began without a limit gets all of it from now.
         survey.attempts.filter(started_at=None).update(started_at=timezone.now())
     survey.advance("revision")
+
+
+def _advance_versions(
+    old: Mapping[str, Question | Section], changes: State, saved: list[Guarded]
+) -> None:
+    """A move leaves a row's version alone, so that it is no conflict for whoever is editing it."""
+    edited = [row for key, row in old.items() if set(changes.get(key) or ()) - {"position"}]
+    if not edited:
+        return
+    rows = type(edited[0])._base_manager.filter(pk__in=[row.pk for row in edited])
+    rows.update(version=F("version") + 1)
+    versions = {row: row.version + 1 for row in edited}
+    for row in saved:
+        if isinstance(row, Question | Section) and row.pk:
+            row.version = versions.get(row, row.version)
 
 
 def _put_back(saved: list[Guarded], old: Design) -> None:

@@ -2,10 +2,10 @@
 
 import secrets
 from io import BytesIO
-from typing import IO
+from typing import IO, Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import TextField
+from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
@@ -34,7 +34,7 @@ def tokens_in(text: str) -> set[str]:
 def forget_unused_images() -> None:
     """Delete the images whose survey is gone, unless another survey shows them."""
     unused = set(Image.objects.filter(survey=None).values_list("token", flat=True))
-    places = [
+    places: list[tuple[QuerySet[Any], list[str]]] = [
         (Survey.objects.all(), ["description"]),
         (Section.objects.all(), ["text"]),
         (

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from operator import attrgetter
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.utils.translation import gettext as _
@@ -12,6 +13,7 @@ from surveys.models import Question, Response
 from surveys.table.loading import load_table
 
 MOST_QUESTIONS = 2000
+ACCESS = attrgetter("access", "access_code", "opens_at", "closes_at", "is_anonymous")
 
 # The field that is at fault, and why.
 Breach = tuple[str, str]
@@ -19,6 +21,8 @@ Breach = tuple[str, str]
 
 def check(before: Design, after: Design) -> None:
     """Refuses only what the edit itself breaks, so that an imported flaw never locks a survey."""
+    if ACCESS(before.survey) != ACCESS(after.survey):
+        after.survey.check_access(before.survey)
     for old in before.asked:
         if after.questions[old.column].superseded and has_answers(old):
             message = _(

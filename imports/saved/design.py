@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from analysis.models import Placement, View
 from imports.saved.records import Record, record_of, row_from
 from surveys import options
+from surveys.codes import following_labels
 from surveys.missing import with_usual_missing
 from surveys.models import Option, Question, Section, Survey
 from surveys.rules import MOST_QUESTIONS
@@ -41,7 +42,7 @@ def design_of(survey: Survey, questions: Iterable[Question]) -> Record:
 @transaction.atomic
 def duplicate(survey: Survey, owner: User) -> Survey:
     """A draft with the same questions, keys, settings and views, and nobody in it."""
-    design = deepcopy(design_of(survey, survey.questions.all()))
+    design = deepcopy(design_of(survey, _to_copy(survey)))
     copy = row_from(Survey, design["survey"], owner=owner)
     copy.title = (_("Copy of %(title)s") % {"title": survey.title})[:200]
     copy.status, copy.opens_at, copy.closes_at = Survey.Status.DRAFT, None, None
@@ -49,6 +50,17 @@ def duplicate(survey: Survey, owner: User) -> Survey:
     with copy.editing(owner, copying=True):
         build(copy, design)
     return copy
+
+
+def _to_copy(survey: Survey) -> list[Question]:
+    """Its questions, and the deleted ones that a condition rests on."""
+    every = Question.with_removed.filter(survey=survey).in_bulk()
+    wanted = set()
+    for pk in survey.questions.values_list("pk", flat=True):
+        while pk in every and pk not in wanted:
+            wanted.add(pk)
+            pk = (every[pk].show_if or {}).get("question", 0)
+    return [question for question in every.values() if question.pk in wanted]
 
 
 def build(survey: Survey, design: Record) -> dict[int, Question]:
@@ -89,6 +101,8 @@ def _question(survey: Survey, record: Record) -> Question:
     ids = sorted(option.id for option in question.all_options)
     if ids != list(range(1, len(ids) + 1)) or len(ids) > options.MOST_OPTIONS_EVER:
         raise ValidationError(_("The options of %(name)s are damaged.") % {"name": question.name})
+    if question.kind.is_numeric:
+        question.all_options = following_labels(question.all_options)
     question.settings = question.kind.clean_settings(question.settings)
     question.topics = [clean_text(topic, 100) for topic in question.topics]
     if question.key is not None:

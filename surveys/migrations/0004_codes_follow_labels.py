@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from typing import Any
 
 from django.db import migrations
 from django.db.models import F
@@ -7,7 +8,7 @@ from surveys.codes import following_labels
 from surveys.models import Option
 
 
-def recode_numbered_scales(apps, schema_editor):
+def recode_numbered_scales(apps: Any, schema_editor: Any) -> None:
     questions = apps.get_model("surveys", "Question")._base_manager
     surveys = apps.get_model("surveys", "Survey")._base_manager
     for question in questions.filter(type="rating").iterator():

@@ -120,8 +120,10 @@ class DesignRow(Guarded):
         self._remember(named)
 
     @classmethod
-    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:
-        row = super().from_db(db, field_names, values)
+    def from_db(
+        cls, db: str | None, field_names: Collection[str], values: Collection[Any], **more: Any
+    ) -> Self:
+        row = super().from_db(db, field_names, values, **more)
         row._seen = pickle.dumps(dict(zip(field_names, values, strict=True)))
         return row
 

@@ -147,8 +147,8 @@ class Survey(DesignRow):
 
         return editing(self, user, confirmed=confirmed, copying=copying)
 
-    def check_access(self) -> None:
-        """The rules that span several access settings, for whoever changes one."""
+    def check_access(self, earlier: Survey | None = None) -> None:
+        """The rules that span several access settings. `earlier` is by default what is stored."""
         errors = {}
         if self.access == self.Access.CODE and not self.access_code.strip():
             errors["access_code"] = _("Choose an access code.")
@@ -157,8 +157,8 @@ class Survey(DesignRow):
         for name in ("opens_at", "closes_at"):
             if (moment := getattr(self, name)) and not 2000 <= moment.year <= 2999:
                 errors[name] = _("Choose a time between the years 2000 and 2999.")
-        as_stored = Survey.objects.filter(pk=self.pk, is_anonymous=self.is_anonymous)
-        if self.pk and not as_stored.exists() and self.has_been_attempted():
+        earlier = earlier or Survey.objects.filter(pk=self.pk).first()
+        if earlier and earlier.is_anonymous != self.is_anonymous and self.has_been_attempted():
             errors["is_anonymous"] = _("Anonymity cannot be changed after the first attempt.")
         if errors:
             raise ValidationError(errors)

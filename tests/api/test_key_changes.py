@@ -38,3 +38,24 @@ def test_a_misspelt_field_and_a_stale_version_are_refused(api, survey, url):
     version = api.get(address).json()["version"]
     statuses = [api.patch(address, {"text": "?", "version": version}).status_code for _ in "12"]
     assert statuses == [200, 409]
+
+
+def test_all_of_a_proposed_request_waits_until_it_is_applied(api, survey, url):
+    question = add_question(survey, answer="A")
+    answer(survey, "A")
+    reworded = {"options": ["B", "C"], "key": {"options": ["B"]}, "marking_notes": "Not A"}
+    replies = [
+        api.patch(f"{url}/", {"title": "Renamed", "pass_percent": 70}),
+        api.patch(f"{url}/questions/{question.pk}/", reworded),
+        api.post(f"{url}/questions/", {"type": "number", "key": {"values": [4]}}),
+    ]
+
+    def state():
+        listed = api.get(f"{url}/questions/").json()["results"]
+        asked = [(each["id"], len(each["options"]), each["marking_notes"]) for each in listed]
+        return api.get(f"{url}/").json()["title"], asked
+
+    assert state() == ("Quiz", [(question.pk, 4, "")])
+    for reply in replies:
+        api.post(f"{url}/key-changes/{reply.json()['proposed_change']}/apply/")
+    assert state() == ("Renamed", [(question.pk, 2, "Not A"), (replies[2].json()["id"], 0, "")])

@@ -11,15 +11,16 @@ from analysis.models import Placement, Publication
 from analysis.workspace.arranging import create_view
 from grading.models import Mark
 from imports.models import Upload
+from imports.saved.design import duplicate
 from imports.saved.restoring import restore_survey
 from imports.saved.writing import save_survey
 from surveys import questions, responses
 from surveys.images import store_image, tokens_in
-from surveys.models import Question, Survey
+from surveys.models import Option, Question, Survey
 from surveys.models.image import Image
 from surveys.shuffling import question_orders
 from tabular.errors import UnreadableError
-from tests.factories import add_question, answer, make_survey
+from tests.factories import add_question, answer, change, make_survey
 from tests.imports.support import cells, times, totals
 
 
@@ -34,7 +35,7 @@ def exam(owner):
         survey, answer="A", points=2, penalty="0.5", text=f"![A square]({address})"
     )
     add_question(survey, "multiple", answer="A|C")
-    essay = add_question(survey, "long-text", answer="", points=4)
+    essay = add_question(survey, "long-text", answer="", points=4, marking_notes="Be kind")
     add_question(survey, "number", show_if={"question": first.pk, "options": [2]})
     person = survey.participants.create(name="Student 1")
     deleted = answer(survey, "D")
@@ -64,6 +65,7 @@ def assert_same_design(copy, exam):
     fields = ("name", "type", "key", "points", "penalty", "stored_options", "position")
     assert list(copy.questions.values(*fields)) == list(exam.questions.values(*fields))
     assert (copy.pass_percent, copy.time_limit_minutes, copy.time_zone) == (62.5, 30, "Asia/Tokyo")
+    assert copy.questions.get(type="long-text").marking_notes == "Be kind"
     assert copy.sections.get().title == "Part one"
     assert conditional.show_if == {"question": first.pk, "options": [2]}
     assert (view.filter, view.shared_path) == (f"answer={first.pk}:1&result=pass", None)
@@ -78,6 +80,24 @@ def test_a_duplicate_is_a_draft_with_the_design_and_nobody_in_it(signed_in, exam
     copy = Survey.objects.get(title="Copy of Quiz")
     assert_same_design(copy, exam)
     assert (copy.status, copy.responses.count(), copy.participants.count()) == ("draft", 0, 0)
+
+
+def test_a_duplicate_keeps_a_condition_on_a_deleted_question(exam, owner):
+    questions.remove(exam.questions.first(), owner, confirmed=True)
+
+    copy = duplicate(exam, owner)
+
+    source = Question.with_removed.get(survey=copy, name="Q1")
+    assert source.removed
+    assert copy.questions.last().show_if == {"question": source.pk, "options": [2]}
+
+
+def test_a_scale_saved_with_codes_that_merely_count_is_restored_by_its_labels(survey, tmp_path):
+    scale = [Option(1, "0", 1), Option(2, "1", 2)]
+    change(add_question(survey, "rating"), all_options=scale)
+    save_survey(survey, path := tmp_path / "scale.scorelens")
+
+    assert [o.code for o in restore_survey(path, None).questions.get().options] == [0, 1]
 
 
 def test_a_saved_survey_restores_whole_where_its_images_are_unknown(exam, saved, outsider):

@@ -61,6 +61,7 @@ class Awkward(Everything):
 
         def ask(name, type, **fields):
             worded = {"text": MARKDOWN, "explanation": MARKDOWN, "topics": [TEXT]}
+            worded["marking_notes"] = MARKDOWN
             return add_question(survey, type, name=TEXT + name, **worded | fields)
 
         choice = {"options": [*self.labels, {"label": SHORT, "is_other": True}]}

@@ -130,10 +130,19 @@ def test_an_edit_inside_another_is_part_of_it(survey, owner):
     assert survey.score_changes.get() == outer.change
 
 
-def test_a_refused_edit_leaves_nothing_behind(live, owner):
+@pytest.mark.parametrize(
+    ("field", "value", "message"),
+    [
+        ("pass_percent", 180, "less than or equal to 100"),
+        ("access", "code", "Choose an access code"),
+        ("is_anonymous", True, "after the first attempt"),
+    ],
+)
+def test_a_refused_edit_leaves_nothing_behind(live, owner, field, value, message):
     before = Design.load(live.pk)
-    live.title, live.pass_percent = "Renamed", 180
-    with pytest.raises(ValidationError, match="pass_percent"), live.editing(owner):
+    live.title = "Renamed"
+    setattr(live, field, value)
+    with pytest.raises(ValidationError, match=message), live.editing(owner):
         live.save()
     assert is_unchanged(before)
     assert live.title == "Quiz"

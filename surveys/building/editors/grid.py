@@ -80,7 +80,7 @@ class GridEditor(AnswerableEditor):
         shared = self.shared_fields() | {"grid": self.cleaned_data["grid"], "grid_number": number}
 
         def save(row: Question | None, **own: Any) -> Question:
-            fields = shared | own | {"options": _in_terms_of(row, drafts, labels)}
+            fields: dict[str, Any] = shared | own | {"options": _in_terms_of(row, drafts, labels)}
             if row:
                 saved = questions.edit(row, user, **fields)
             else:
