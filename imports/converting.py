@@ -86,7 +86,7 @@ def _question(entry: Entry) -> Question:
             present = [{"id": option.id, "label": option.label} for option in question.options]
             question.all_options = options.revised(
                 question.all_options,
-                [*present, *new],
+                [*present, *({"label": label, "from_answers": True} for label in new)],
                 is_scale=question.kind.is_numeric,
                 is_ungraded_scale=question.kind.is_ungraded_scale(question.key),
             )

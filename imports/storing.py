@@ -12,7 +12,7 @@ from grading.models import Mark
 from imports import attempts
 from imports.review import Review, earlier_import
 from imports.staging import Stage
-from surveys import batches, keys, questions
+from surveys import batches, keys
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Batch, Question, Survey
 from tabular.errors import UnreadableError
@@ -100,11 +100,9 @@ def _update_survey(review: Review, user: User | None, count: int) -> None:
         if current is None or current.stored_options != read_with[question.pk].stored_options:
             raise UnreadableError(_("The questions were edited during the import. Try again."))
         if question.stored_options != current.stored_options:
-            options = [
-                {"label": option.label}
-                | ({"id": option.id} if option in current.options else {"from_answers": True})
-                for option in question.options
-            ]
-            questions.edit(current, user, options=options)
+            # The key stays as it is: a preview would hold back the options that these rows chose.
+            with survey.editing(user):
+                current.stored_options = question.stored_options
+                current.save()
     note = _("Imported %(count)s responses from “%(name)s”")
     keys.note(survey, user, note % {"count": f"{count:,}", "name": review.file_name})

@@ -255,3 +255,13 @@ def test_an_anonymous_survey_takes_a_day_with_no_midnight_or_two(owner, zone, da
     imported(f"Timestamp,Q1\n{day} 09:30,A\n", into=survey)
 
     assert times(survey) == [f"{day}T{start}:00+00:00"]
+
+
+def test_a_new_option_arrives_though_partial_credit_counts_the_options(survey):
+    add_question(survey, "multiple", key={"options": [1], "partial": True})
+    answer(survey, "A|B")
+
+    imported("Q1\nA|E\nB\n", into=survey, add_options=True)
+
+    assert cells(survey, "Q1") == ["A; B", "A; E", "B"]
+    assert totals(survey) == pytest.approx([2 / 3, 2 / 3, 0])

@@ -37,7 +37,9 @@ def planted(owner):
         return [high if each + random.normal() > 0 else low for each in ability]
 
     for _ in range(4):
-        columns[add_question(survey, answer="A").name] = following_ability("B", "A")
+        columns[add_question(survey, answer="A", marking_notes=MARKER).name] = following_ability(
+            "B", "A"
+        )
     typed = add_question(survey, options=["A", "B", MARKER], answer="A", order_is_guessed=True)
     columns[typed.name] = [MARKER, *following_ability("B", "A")[1:]]
     for key, kind in question_types.items():
@@ -50,10 +52,10 @@ def planted(owner):
                 )
                 cells = [rare[0], *[rare[1]] * 4, *following_ability("Day", "Night")[5:]]
             elif kind.has_options:
-                add_question(survey, key, name=name, points=0)
+                add_question(survey, key, name=name, points=0, marking_notes=MARKER)
                 cells = following_ability("2", "4")
             else:
-                add_question(survey, key, name=name, points=0)
+                add_question(survey, key, name=name, points=0, marking_notes=MARKER)
                 common = following_ability(*("12" if kind.is_numeric else [MARKER] * 2))
                 own = OWN_WORDS.get(key, MARKER)
                 cells = [own, *common[1:]] if kind.is_numeric else [own] * PEOPLE
