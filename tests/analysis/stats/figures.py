@@ -1,0 +1,199 @@
+"""Each statistic, computed from the synthetic data as `make_synthetic.R` computes it in R."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from analysis.stats import (
+    assumptions,
+    binning,
+    coefficients,
+    crosstab,
+    decisions,
+    dif,
+    estimate,
+    group_means,
+    harshness,
+    icc,
+    irt,
+    items,
+    kappa,
+    key_check,
+    many_raters,
+    reliability,
+    score_groups,
+    significance,
+)
+from analysis.stats.moments import moments
+
+
+def read(name):
+    entries = json.loads(Path(__file__).with_name(name).read_text("utf-8"))
+    del entries["about"]
+    return entries
+
+
+DATA = read("synthetic_data.json")
+CHOICES, GROUP = np.array(DATA["choices"]), np.array(DATA["group"])
+MAXIMA, SCALE, RATINGS, LONG_TEST, ABILITIES = (
+    np.array(DATA[name], dtype=float)
+    for name in ["maxima", "scale", "ratings", "long_test", "abilities"]
+)
+RIGHT = (CHOICES == 1).astype(float)
+POINTS = RIGHT * MAXIMA - 0.25 * (CHOICES > 1)
+TOTALS = POINTS.sum(axis=1)
+ITEMS = len(MAXIMA)
+
+
+def exam():
+    return moments(POINTS)
+
+
+def alpha():
+    return reliability.cronbach_alpha(exam())
+
+
+def groups():
+    return score_groups.score_groups(TOTALS, bands=3)
+
+
+def strata():
+    return dif.stratify(CHOICES == 1, GROUP, 3)
+
+
+def with_difficulty(scores):
+    scores = np.array(scores, dtype=float)
+    return moments(scores), scores.mean(axis=0)
+
+
+def ticks(matrix):
+    who, columns = np.nonzero(matrix)
+    return who, columns + 1
+
+
+def two_raters():
+    first, second = np.nan_to_num(RATINGS[:, :2]).astype(int).T
+    return crosstab.cross_count(first, second, (5, 5))
+
+
+def each_irt_fit(figure):
+    return {model: figure(irt.fit_irt(RIGHT, model)) for model in ["rasch", "2pl"]}
+
+
+def each_sitting(figure):
+    return {
+        name: figure(
+            decisions.model_scores(
+                LONG_TEST, case["minimum"], case["maximum"], case["reliability"]
+            ),
+            case["mark"],
+            case["boundary"],
+        )
+        for name, case in DATA["sittings"].items()
+    }
+
+
+FIGURES = {
+    "assumptions.dependent_pairs": lambda: assumptions.dependent_pairs(
+        *with_difficulty(np.column_stack([RIGHT, DATA["near_copy"]]))
+    ),
+    "assumptions.dimensions": lambda: assumptions.dimensions(*with_difficulty(DATA["two_topics"])),
+    "assumptions.lone_total": lambda: [
+        assumptions.lone_total(totals) for totals in [np.append(TOTALS[:24], 60), TOTALS[:25]]
+    ],
+    "assumptions.speededness": lambda: {
+        name: assumptions.speededness(np.arange(ITEMS) < np.array(last)[:, None])
+        for name, last in DATA["last_reached"].items()
+    },
+    "binning.bin_values": lambda: binning.bin_values(LONG_TEST, 0, 40, anchor=25),
+    "coefficients.extra_items": lambda: coefficients.extra_items(alpha(), ITEMS, 0.9),
+    # A factor's direction is arbitrary.
+    "coefficients.factor_loadings": lambda: abs(
+        coefficients.factor_loadings(np.corrcoef(POINTS.T))
+    ),
+    "coefficients.feldt_interval": lambda: coefficients.feldt_interval(exam()),
+    "coefficients.lambda2": lambda: coefficients.lambda2(exam()),
+    "coefficients.lambda6": lambda: coefficients.lambda6(exam()),
+    "coefficients.omega": lambda: coefficients.omega(exam()),
+    "coefficients.spearman_brown": lambda: coefficients.spearman_brown(alpha(), 3),
+    "coefficients.split_half": lambda: coefficients.split_half(exam()),
+    "coefficients.standardised_alpha": lambda: coefficients.standardised_alpha(exam()),
+    "crosstab.association": lambda: {
+        name: crosstab.association(table) for name, table in DATA["tables"].items()
+    },
+    "crosstab.cross_count": lambda: crosstab.cross_count(CHOICES[:, 0], CHOICES[:, 1], (4, 4)),
+    "crosstab.cross_count_ticks": lambda: crosstab.cross_count_ticks(
+        ticks(RIGHT[:, :3]), ticks(RIGHT[:, 3:7]), (3, 4), len(RIGHT)
+    ),
+    "decisions.conditional_sem": lambda: each_sitting(
+        lambda model, mark, _: decisions.conditional_sem(model, mark)
+    ),
+    "decisions.judge_decisions": lambda: each_sitting(
+        lambda model, mark, boundary: decisions.judge_decisions(
+            model, mark, boundary, np.mean(mark <= LONG_TEST)
+        )
+    ),
+    "decisions.model_scores": lambda: each_sitting(lambda model, *_: model),
+    "decisions.score_boundary": lambda: each_sitting(
+        lambda _, mark, __: decisions.score_boundary(np.unique(LONG_TEST), mark)
+    ),
+    "dif.mantel_haenszel": lambda: [
+        dif.mantel_haenszel(strata(), item, focal=1) for item in range(ITEMS)
+    ],
+    "dif.stratify": strata,
+    "estimate.t_estimate": lambda: estimate.t_estimate(
+        TOTALS.mean(), TOTALS.std(ddof=1), len(TOTALS)
+    ),
+    "group_means.compare_means": lambda: group_means.compare_means(
+        np.array(DATA["measure"], dtype=float), GROUP[:60] + 1, 3
+    ),
+    "harshness.leanings": lambda: harshness.leanings(RATINGS),
+    "icc.intraclass_correlations": lambda: icc.intraclass_correlations(RATINGS),
+    "irt.IrtFit.curves": lambda: each_irt_fit(lambda fit: fit.curves(ABILITIES)),
+    "irt.IrtFit.information": lambda: each_irt_fit(lambda fit: fit.information(ABILITIES)),
+    "irt.IrtFit.people_between": lambda: each_irt_fit(lambda fit: fit.people_between(ABILITIES)),
+    "irt.fit_irt": lambda: each_irt_fit(lambda fit: fit),
+    "items.item_statistics": lambda: items.item_statistics(exam()),
+    "items.looking_reversed": lambda: items.looking_reversed(moments(SCALE)),
+    "kappa.cohen_kappa": lambda: {
+        weighting: kappa.cohen_kappa(two_raters(), weighting) for weighting in kappa.WEIGHTINGS
+    },
+    "key_check.review_key": lambda: key_check.review_key(
+        CHOICES[:60, 5], [1, 2, 3, 4], {2}, np.delete(CHOICES[:60] == 1, 5, axis=1).sum(axis=1)
+    ),
+    "many_raters.agreeing_share": lambda: many_raters.agreeing_share(RATINGS),
+    "many_raters.fleiss_kappa": lambda: {
+        "complete": many_raters.fleiss_kappa(many_raters.complete_entries(RATINGS)),
+        "with_gaps": many_raters.fleiss_kappa(RATINGS),
+    },
+    "many_raters.gwet_ac1": lambda: many_raters.gwet_ac1(RATINGS, categories=6),
+    "many_raters.krippendorff_alpha": lambda: {
+        level: many_raters.krippendorff_alpha(RATINGS, level)
+        for level in ["nominal", "ordinal", "interval"]
+    },
+    "many_raters.mean_gap": lambda: many_raters.mean_gap(RATINGS),
+    "many_raters.raw_agreement": lambda: many_raters.raw_agreement(RATINGS),
+    "moments.Moments.reversing": lambda: moments(SCALE).reversing([1, 4]).covariance,
+    "moments.Moments.standardised": lambda: exam().standardised().covariance,
+    "moments.Moments.total_variance": lambda: exam().total_variance,
+    "moments.Moments.variances": lambda: exam().variances,
+    "moments.moments": exam,
+    "reliability.cronbach_alpha": alpha,
+    "reliability.from_variances": lambda: reliability.from_variances(
+        ITEMS, POINTS.var(axis=0).sum(), TOTALS.var()
+    ),
+    "reliability.kuder_richardson": lambda: reliability.kuder_richardson(POINTS),
+    "reliability.reliability": lambda: reliability.reliability(POINTS),
+    "reliability.score_sd": lambda: reliability.score_sd(exam()),
+    "reliability.standard_error": lambda: reliability.standard_error(TOTALS.std(ddof=1), alpha()),
+    "score_groups.UpperLower.index": lambda: (
+        score_groups.upper_lower(POINTS, MAXIMA, groups()).index
+    ),
+    "score_groups.option_shares": lambda: score_groups.option_shares(
+        CHOICES[:, 0], [0, 1, 2, 3, 4], groups()
+    ),
+    "score_groups.score_groups": groups,
+    "score_groups.upper_lower": lambda: score_groups.upper_lower(POINTS, MAXIMA, groups()),
+    "significance.holm": lambda: significance.holm(DATA["p_values"]),
+}
