@@ -10,6 +10,7 @@ from analysis.sample import Sample
 from surveys import keys
 from tests.factories import add_question, add_rows, make_survey
 
+ENOUGH_PEOPLE = 120
 OPTIONS = {
     "by": "Group",
     "question": "R1",
@@ -43,15 +44,17 @@ def compute(block, survey):
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("people", [0, 1, 2, 120])
-def test_every_block_gives_plain_data_or_a_reason(people):
+@pytest.mark.parametrize("people", [0, 1, 2, ENOUGH_PEOPLE])
+def test_every_block_gives_plain_data_or_with_few_people_a_reason(people):
     survey = exam(people)
+    assert list(blocks.values())
     for key, block in blocks.items():
         assert (block.key, bool(block.title), bool(block.description)) == (key, True, True)
         get_template(block.template)
         data = compute(block, survey)
         assert "</" not in json.dumps(as_json(data), allow_nan=False), key
         if data.keys() == {"reason"}:
+            assert people < ENOUGH_PEOPLE, f"{key} is unavailable: {data['reason']}"
             assert data["reason"].endswith("."), key
         else:
             assert isinstance(block.present(data), dict)

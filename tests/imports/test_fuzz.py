@@ -63,9 +63,14 @@ def test_damaged_responses_are_read_or_refused(name):
 
 @pytest.mark.parametrize("name", QUESTION_FILES)
 def test_no_item_of_a_damaged_question_file_is_lost_without_a_word(name, survey):
+    kept = 0
     for seed in range(ROUNDS):
         with suppress(UnreadableError):
             found = read_questions(damaged(name, seed))
             items = len(found.drafts) + len(found.left_out)
+            built = questions_for(survey, found)
 
-            assert len(questions_for(survey, found)) + len(found.left_out) == items
+            assert len(built) + len(found.left_out) == items
+            kept += bool(built)
+
+    assert kept
