@@ -123,13 +123,29 @@ class Builder(RuleBasedStateMachine):
             "key_options": [f"new{row.key}"] if row.key else [],
         }
 
-    @initialize()
-    def start_with_some_of_everything(self):
-        self.add_question("single", True, 0, True)
+    @initialize(moved=PICK, place=PICK)
+    def start_with_some_of_everything(self, moved, place):
+        """Faults hide behind deletions, which a short run would seldom reach from nothing."""
+        self.add_question("single", False, 0, True)
         self.add_question("single", False, 1, True)
         self.add_question("text", False, 2, True)
         self.add_grid(3)
-        self.set_condition(2, 1, 0)
+        self.add_question("single", True, 4, True)
+        self.set_condition(which=2, on=0, option=0)
+        self.set_condition(which=3, on=1, option=1)
+        self.respond(0)
+        self.edit_grid(which=0, drop=moved, grow=True, reword=False)
+        self.move(which=3, place=place)
+        self.delete(moved, True)
+
+    def teardown(self):
+        """After any run, saving a card untouched loses nothing, and everything comes back."""
+        for item in self.model.items:
+            self.begin()
+            self.settle(self.save(self.editor(item[0])))
+        while deleted(self.model):
+            self.restore(0, True)
+        self.agrees_with_the_model()
 
     @rule(type=st.sampled_from(TYPES), keyed=st.booleans(), place=PICK, accept=ACCEPT)
     def add_question(self, type, keyed, place, accept):
@@ -380,8 +396,8 @@ def labels(question, option_ids):
 
 def test_any_sequence_of_actions_leaves_what_the_model_says(signed_in, owner):
     quick = settings(
-        max_examples=5,
-        stateful_step_count=25,
+        max_examples=6,
+        stateful_step_count=15,
         derandomize=True,
         deadline=None,
         phases=[Phase.generate],
