@@ -7,13 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.bench import Bench
-from benchmarks.groups import analysis, commands, exam_day, files, irt, pages, taking
+from benchmarks.groups import analysis, commands, crowding, exam_day, files, irt, pages, taking
 
 GROUPS = {
     "analysis": analysis.run,
     "million": analysis.run_million,
     "taking": taking.run,
     "exam-day": exam_day.run,
+    "crowding": crowding.run,
     "import": files.run_import,
     "export": files.run_export,
     "irt": irt.run,

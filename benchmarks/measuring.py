@@ -51,9 +51,10 @@ def forget_peak(pid: int) -> None:
         Path(f"/proc/{pid}/clear_refs").write_text("5")
 
 
-def children(pid: int) -> list[int]:
+def descendants(pid: int) -> list[int]:
     lists = Path(f"/proc/{pid}/task").glob("*/children")
-    return [int(child) for listed in lists for child in listed.read_text().split()]
+    children = [int(child) for listed in lists for child in listed.read_text().split()]
+    return [each for child in children for each in [child, *descendants(child)]]
 
 
 def run(

@@ -76,12 +76,13 @@ class Server:
         self, work: Callable[[], object], *, runs: int, before: Callable[[], object] = lambda: None
     ) -> Cost:
         """The median after one run to warm up, and the peak memory of the largest worker."""
-        workers, seconds = measuring.children(self.process.pid), []
-        for worker in workers:
+        seconds = []
+        for worker in measuring.descendants(self.process.pid):
             measuring.forget_peak(worker)
         for _ in range(1 + runs):
             before()
             seconds.append(measuring.timed(work))
+        workers = measuring.descendants(self.process.pid)  # Some start only when needed.
         peak = max(map(measuring.peak_megabytes, workers), default=0)
         return measuring.typical([Cost(each, peak) for each in seconds[1:]])
 

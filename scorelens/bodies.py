@@ -34,7 +34,7 @@ def require_whole_body(
             return HttpResponse(status=HTTPStatus.CONTINUE)
         if IS_WHOLE in request.META or not (stated or is_chunked):
             return get_response(request)
-        if is_chunked and not request.META.get("wsgi.input_terminated"):
+        if is_chunked and not _reports_a_broken_chunked_body(request):
             return errors.incomplete(request, HTTPStatus.LENGTH_REQUIRED)
 
         folder = str(settings.FILE_UPLOAD_TEMP_DIR)
@@ -50,6 +50,12 @@ def require_whole_body(
             return get_response(request)
 
     return middleware
+
+
+def _reports_a_broken_chunked_body(request: HttpRequest) -> bool:
+    """Granian's WSGI mode, which `serve` does not use, ends one as if it were whole."""
+    is_granian = request.META.get("SERVER_SOFTWARE") == "Granian"
+    return bool(request.META.get("wsgi.input_terminated")) and not is_granian
 
 
 def _may_send(request: HttpRequest, size: int) -> bool:

@@ -45,6 +45,9 @@ def test_a_chunked_body_is_read_no_further_than_the_limit(signed_in, settings):
     assert stream.tell() == 1001
 
 
-def test_a_chunked_body_is_refused_by_a_server_that_cannot_find_its_end(signed_in):
-    environ = CHUNKED | {"wsgi.input_terminated": False}
+@pytest.mark.parametrize(
+    "server", [{"wsgi.input_terminated": False}, {"SERVER_SOFTWARE": "Granian"}]
+)
+def test_a_chunked_body_is_refused_under_a_server_that_cannot_tell_its_end(signed_in, server):
+    environ = CHUNKED | server
     assert send(signed_in, FORM, BytesIO(BODIES[FORM]), environ).status_code == 411
