@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from grading.late.deciding import decide, named_in, version_of
 from grading.paper import Line, Outcome
+from grading.returning.release import what_is_shown
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.answers import unread
 from surveys.models import Question, Survey
@@ -63,6 +64,7 @@ def review(request: SurveyRequest, survey: Survey) -> HttpResponse:
         "page": page,
         "is_declined": is_declined,
         "cases": _cases(survey, list(page)),
+        "results_are_out": what_is_shown(survey) != Survey.Shown.NOTHING,
         "declined": declined.count(),
         # Somebody who had pressed Submit may have seen their result, so each is decided singly.
         "cut_off": [version_of(ending) for ending in waiting.filter(ran_out=True).only("late")],
@@ -123,4 +125,4 @@ def _cases(survey: Survey, endings: Sequence[Ending]) -> list[Case]:
 
 
 def _line(question: Question, answers: late.Answers) -> Line:
-    return Line(question, answers, Outcome.UNSCORED, None, None)
+    return Line(question, answers, Outcome.UNSCORED, None, ())

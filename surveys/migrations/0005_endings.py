@@ -1,9 +1,11 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 from django.utils import timezone
 
 
-def date_closed_tests(apps, schema_editor):
+def date_closed_tests(apps: Any, schema_editor: Any) -> None:
     surveys = apps.get_model("surveys", "Survey")._base_manager
     surveys.filter(was_closed_as_test=True).update(called_in_at=timezone.now())
 

@@ -108,7 +108,7 @@ def test_answers_left_by_a_closed_page_are_shown_until_the_server_has_them(
     page.goto(f"/s/{person.token}/")
     expect(page.get_by_label("What you wrote")).to_have_value("Why?\nBecause of the river")
     page.unroute("**/save/")
-    expect(page.get_by_text("Some answers arrived late")).to_be_visible()
+    expect(page.get_by_text("They are safely stored")).to_be_visible()
     assert (survey.endings.waiting().count(), page.evaluate("localStorage.length")) == (1, 0)
 
 

@@ -29,7 +29,9 @@ def test_answers_given_while_the_server_is_down_over_the_deadline_wait_to_be_acc
 
     assert autosave(first)()["entries"]
     deadline = datetime.now(UTC) + timedelta(seconds=2)
-    assert room.api("PATCH", "", {"closes_at": deadline.isoformat()})[0] == 200
+    with room.connect() as database:
+        closing = f"closes_at = '{deadline}', revision = revision + 1"
+        database.execute(f"UPDATE surveys_survey SET {closing}")
     for server in room.servers:
         kill(server)
     given_in_time = autosave(second)
