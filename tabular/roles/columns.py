@@ -25,6 +25,7 @@ from tabular.table import Table
 
 ANSWERS, ID, TOTAL, DETAIL = ColumnRole.DATA, ColumnRole.ID, ColumnRole.TOTAL, ColumnRole.DETAIL
 CLASS_OR_DATE = re.compile(r"\d{1,2} ?[A-Za-z]|\d{1,4}([./-])\d\d?\1\d{1,4}.*")
+LETTER = re.compile(r"[A-Ha-h]")
 SAMPLE_ROWS = 2000
 # One role is a finding. Several are a doubt, the likeliest first.
 Verdict = tuple[ColumnRole, ...]
@@ -59,7 +60,7 @@ class _Finder:
             alike = Counter(self.headers)
             free = [at for at in everything if alike[self.headers[at]] > 1]
             named |= {at: given.get(places[at]) for at in free}
-        self.free, self.series = free, set(series(self.headers, free))
+        self.free, self.series = free, set(series(self.headers, free) or self._lettered(free))
         self.sums = self._sums() if self.holds_marks else set()
         for at in everything:
             if places[at] in given:
@@ -73,6 +74,11 @@ class _Finder:
                     else _("Column %(number)s is unlike the others. What does it hold?")
                 ) % {"number": places[at], "name": shorten(self.headers[at])}
                 self.reading.ask("column", places[at], message, *verdict)
+
+    def _lettered(self, free: list[int]) -> list[int]:
+        """Whatever their headers, questions with a letter for a key belong together."""
+        lettered = [at for at in free if self.claim and LETTER.fullmatch(self.claim[at])]
+        return lettered if len(lettered) >= max(2, len(free) / 2) else []
 
     def _by_header(self, at: int) -> ColumnRole | None:
         header, column = self.headers[at], self.table.columns[at]
@@ -125,9 +131,10 @@ class _Finder:
         """A formula filled down the sheet gives the key full marks, and nobody more."""
         assert self.claim
         key = number_or_none(self.claim[at])
-        if key is None or not self.series or self.cells[at].share_of_numbers <= 0.5:
+        if key is None or self.cells[at].share_of_numbers <= 0.5:
             return False
-        return key >= len(self.series) and key >= self._values(at).max()
+        questions = len(self.series) or self.free.index(at)
+        return key >= questions > 1 and bool(key >= self._values(at).max())
 
     def _among_marks(self, at: int) -> Verdict:
         if (self.claim and self.claim[at]) or stated_maximum(self.headers[at]):

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
+from django.utils.translation import gettext as _
 
 from tabular.column import Column
+from tabular.errors import UnreadableError
 from tabular.headers import names_a_person, series
 from tabular.roles import ColumnRole, RowRole
 from tabular.roles.labels import NAMES, claim_of, label_in
@@ -15,7 +17,8 @@ from tabular.table import Table
 # Scanners give the key sheet an ID such as 0000 or 9999.
 PLACEHOLDER = re.compile(r"0*|9{3,}|-")
 FIRST_COLUMNS = 4
-MOST_NAMESAKES = 20
+MOST_NAMESAKES = 20  # No sheet has more rows of points called Max.
+MOST_LABELLED = 300
 
 
 @dataclass(frozen=True)
@@ -55,9 +58,14 @@ def labelled_rows(table: Table, people: list[int]) -> dict[int, Labelled]:
             if is_answer and (count > 1 or not (people or _is_among_codes(column))):
                 continue
             rows = np.flatnonzero(column.codes == column.values.index(cell))
-            for index in rows[: 10 * MOST_NAMESAKES].tolist():
+            for index in rows.tolist():
                 if index not in found and (row := _labelled(table, people, index, at, is_answer)):
                     found[index] = row
+                if len(found) > MOST_LABELLED:
+                    raise UnreadableError(
+                        _("More than %(limit)s rows are keys or summaries, such as “%(cell)s”.")
+                        % {"limit": MOST_LABELLED, "cell": cell}
+                    )
     return found
 
 

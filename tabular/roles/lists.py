@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from tabular.grid import Grid
 from tabular.roles import ColumnRole, Reading, RowRole
 from tabular.table import Table, find_table
@@ -22,8 +24,11 @@ def find_list(
         if heading := next((n for n in free if is_heading(n, grid.row(n - 1))), 0):
             reading.rows[heading] = RowRole.HEADING
     table = find_table(grid, reading, is_list=True)
+    cells = [column.where(lambda cell: any(map(str.isalnum, cell))) for column in table.columns]
+    for number in table.row_numbers[~np.logical_or.reduce(cells)].tolist() if cells else []:
+        reading.rows.setdefault(number, RowRole.SKIP)  # A rule, or a line of dashes.
     taken = set(reading.columns.values())
     for header, place in zip(table.headers, table.places, strict=True) if table.header_row else ():
         role = role_of(header)
         reading.columns.setdefault(place, role if role and role not in taken else ColumnRole.SKIP)
-    return table
+    return table.only(RowRole.DATA)

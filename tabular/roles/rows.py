@@ -12,7 +12,7 @@ from tabular.headers import names_a_total, says_what_it_is, series
 from tabular.numbers import is_number, number_or_none
 from tabular.roles import ColumnRole, RowRole
 from tabular.roles.cells import Cells, Floats, is_whole, rounds_to
-from tabular.roles.labelled import PLACEHOLDER, Labelled, labelled_rows, people_columns
+from tabular.roles.labelled import Labelled, labelled_rows, people_columns
 from tabular.roles.labels import HIGHEST, LOWEST, claim_of, label_in
 from tabular.table import Table
 
@@ -278,7 +278,7 @@ class _Finder:
                 is_sure = not (name or answers.words) and index > 3 and self._ends_the_table(index)
                 return (SUMMARY,) if is_sure else (SUMMARY, PERSON)
             self.is_person[index + 1 :] = everybody[index + 1 :]
-            if index not in (self.first, self.last) or not self._is_the_only_nameless(index):
+            if index not in (self.first, self.last) or not self._lacks_what_people_have(index):
                 return (PERSON,)
             if enough and self._tops_everybody(answers.numbers):
                 return (PERSON, POINTS, SUMMARY)
@@ -293,14 +293,13 @@ class _Finder:
             not self._name(self.last) and bool(self._name(self.first))
         )
 
-    def _is_the_only_nameless(self, index: int) -> bool:
-        if not self.people or self.is_person.sum() < 3:
-            return False
-        columns = [self.table.columns[at] for at in self.people]
-        if not all(PLACEHOLDER.fullmatch(column[index]) for column in columns):
-            return False
-        named = np.logical_or.reduce([column.filled for column in columns])
-        return not any(c[index] for c in columns) and bool(named[self.is_person].all())
+    def _lacks_what_people_have(self, index: int) -> bool:
+        """Whether this row alone has no name, or no ID."""
+        return self.is_person.sum() > 2 and any(
+            not column[index] and column.filled[self.is_person].all()
+            for column in (self.table.columns[at] for at in self.people)
+            if "@" not in column[self.last] + column[self.first]
+        )
 
     def _find_second_heading(self) -> None:
         table = self.table

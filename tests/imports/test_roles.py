@@ -57,6 +57,8 @@ def test_a_nameless_row_of_averages_is_known_by_its_cells():
     ("content", "how", "doubt"),
     [
         (UNSURE, {}, "row-3"),
+        ("ID,Name,Q1,Q2\n,Teacher,A,B\n1,Ann,A,B\n2,Bo,B,B\n3,Cy,A,A", {}, "row-2"),
+        ("Name,Sun,Moon,Right\nKey,A,B,2\nAnn,A,B,2\nBo,B,B,1", {}, "column-4"),
         (f"Name,Q1,Q2,Q3\n,C,A,B\n{PUPILS}", {}, "row-2"),
         ("Name,Q1,Q2,Total\nKey,A,A,1\nAnn,A,B,2\nBo,B,A,0", {}, "row-2"),
         ("Name,Q1,Q2,Essay\na,1,0,4\nb,1,1,2\nc,0,0,3", {"scored": True, "out_of": 5}, "column-4"),

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.django_db
 
 NAMES = ["Amy", "Ben", "Noor", "Zoe", "Li Wei", "Ó Sé", "O'Neil, Pat", "Jo", "Kai", "A", "Nan"]
 AWKWARD = ["Mark", "Max", "Min", "Key", "Marks", "Sum", "Mean", "Count", "N", "SD", "MARK"]
+TOPICS = ["Cells", "Genes", "Plants", "Bones", "Blood", "Food", "Soil"]
 STATISTICS = {
     "Average": np.mean,
     "Mean": np.mean,
@@ -92,8 +93,9 @@ def generated(seed):
         ("total", "Passed", lambda at, role, total: int(total >= full / 2)),
     ]
     after = [column for column in results if maybe(0.3)]
-    stem = pick(["Q", "Item ", ""])
-    asked = [("answers", f"{stem}{number}", None) for number in range(1, length + 1)]
+    stem = pick(["Q", "Item ", "", None])
+    headers = TOPICS if stem is None else [f"{stem}{number}" for number in range(1, 8)]
+    asked = [("answers", header, None) for header in headers[:length]]
     columns = [*before, *asked, *after]
 
     lines = [["Biology, spring"]] if maybe(0.2) else []

@@ -141,6 +141,17 @@ def test_a_workbooks_columns_show_their_roles_and_can_be_given_others(post, surv
     assert survey.participants.get().extra_minutes == 10
 
 
+def test_a_rule_a_total_and_a_second_address_are_left_out_in_plain_sight(post, survey):
+    pasted = "Name,Email,Parent email,Extra time\n-,-,-,-\nStudent 1,a@example.org,p@example.org,"
+    page = post("roster-add", pasted=pasted + "15 mins\nTotal,,,15")
+    assert [row.role for row in page.context["table"].rows] == ["heading", "skip", "person", "skip"]
+
+    confirmed(post, page)
+    assert list(survey.participants.values_list("email", "extra_minutes")) == [
+        ("a@example.org", 15)
+    ]
+
+
 def test_siblings_who_share_an_address_are_two_people(post, survey):
     pasted = "Student One, home@example.org\nStudent Two, home@example.org"
     assert "Added 2 people." in post("roster-add", pasted=pasted).text

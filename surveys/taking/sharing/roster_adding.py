@@ -35,7 +35,7 @@ def add(request: SurveyRequest, survey: Survey) -> HttpResponse:
         if "table" in posted:
             is_wanted = "confirm" in posted and posted["table"] == table.digest
         else:
-            is_wanted = "preview" not in posted and not roster_table.needs_a_look(reading)
+            is_wanted = "preview" not in posted and not roster_table.needs_a_look(grid, reading)
         if people and is_wanted:
             added = roster.add(survey, people)
             messages.success(request, f"{_added(added.people)} {_skipped(added.repeats)}".strip())

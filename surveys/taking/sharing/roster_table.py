@@ -12,7 +12,9 @@ from surveys.wording import folded
 from tabular.column import Column, to_columns
 from tabular.errors import shorten
 from tabular.grid import Grid
+from tabular.numbers import is_number
 from tabular.roles import Reading, RowRole
+from tabular.roles.labels import label_in
 from tabular.roles.lists import find_list
 from tabular.roles.preview import Names
 from tabular.table import Table
@@ -43,6 +45,7 @@ HEADINGS = {
     "class": r"(tutor )?(class(es)?|groups?|sections?|form|set|cohort|year)",
 }
 CLASS = re.compile(r"\d{1,2} ?[^\W\d]{1,3}\d?|(year|grade|class|group|form|set) \w{1,3}", re.I)
+MINUTES = re.compile(r"(\d+)(?:[.,]0+)? ?(?:min\w*\.?)?|[-–]|n/?a", re.I)
 SMALL_NUMBER = re.compile(r"0|[1-9]\d{0,2}")
 
 
@@ -70,7 +73,10 @@ def _look(cell: str) -> int:
 def read_people(grid: Grid, reading: Reading) -> list[Participant]:
     """Nobody while a column's role is in doubt."""
     table = find_list(grid, reading, _role_of, _is_heading)
-    if not table.header_row:
+    table = _without_totals(table)
+    if table.header_row:
+        _keep_the_first_of_each(reading)
+    else:
         _judge_by_look(table)
     if reading.doubts:
         return []
@@ -89,11 +95,29 @@ def read_people(grid: Grid, reading: Reading) -> list[Participant]:
     return list(people.values())
 
 
-def needs_a_look(reading: Reading) -> bool:
-    """Whether something is left out, or a name is put together by guesswork."""
+def needs_a_look(grid: Grid, reading: Reading) -> bool:
+    """Whether more than a title is left out, or a name is put together by guesswork."""
     roles = list(reading.columns.values())
     is_guessed = not reading.rows_with(RowRole.HEADING) and roles.count("name") > 1
-    return is_guessed or any(role in UNUSED for role in roles)
+    skipped = reading.rows_with(RowRole.SKIP)
+    is_title = skipped == [1] and not any(grid.row(0)[1:]) and "@" not in grid.row(0)[0]
+    return is_guessed or any(role in UNUSED for role in roles) or (bool(skipped) and not is_title)
+
+
+def _without_totals(table: Table) -> Table:
+    words = [cell for cell in table.row(-1) if cell and not is_number(cell)] if len(table) else []
+    if len(words) == 1 and label_in(words[0]).endswith("total"):
+        table.reading.rows.setdefault(int(table.row_numbers[-1]), RowRole.SKIP)
+    return table.only(RowRole.DATA)
+
+
+def _keep_the_first_of_each(reading: Reading) -> None:
+    """A list may have the pupil's address and a parent's."""
+    given, seen = reading.given.along("column"), set()
+    for place, role in sorted(reading.columns.items()):
+        if role in seen and role != "class" and place not in given:
+            reading.columns[place] = "skip"
+        seen.add(role)
 
 
 def _role_of(heading: str) -> str:
@@ -154,6 +178,8 @@ def _fields(roles: list[str], cells: list[str]) -> dict[str, str]:
     first, name, last = (fields.pop(part, "") for part in ("first", "name", "last"))
     if "<" in fields.get("email", "") and (parsed := parseaddr(fields["email"]))[1]:
         name, fields["email"] = name or parsed[0], parsed[1]
+    if minutes := MINUTES.fullmatch(fields.get("extra_minutes", "")):
+        fields["extra_minutes"] = minutes[1] or ""
     parts = [first, last or name] if first else [name, last * (last not in name)]
     return fields | {"name": " ".join(filter(None, parts))}
 
