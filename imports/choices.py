@@ -11,6 +11,7 @@ class Choices:
 
     dialect: Dialect = field(default_factory=Dialect)
     roles: dict[str, str] = field(default_factory=dict)  # Such as {"row-4": "person"}.
+    sheet_roles: dict[str, str] = field(default_factory=dict)  # In the question sheet.
     title: str = ""
     pass_percent: str = ""
     # By column name, the fields of its `Draft` that the user has set.

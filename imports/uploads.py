@@ -19,7 +19,7 @@ from imports.converting import convert
 from imports.dialect import Dialect
 from imports.models import LIFETIME, Upload
 from imports.planning import Plan, make_plan
-from imports.questions.sheet import read_sheet
+from imports.questions.sheet import sheet_questions
 from imports.review import Review, review
 from surveys.models import Survey
 from tabular import load, read_grid
@@ -28,6 +28,7 @@ from tabular.codebook import Description
 from tabular.column import Column
 from tabular.errors import UnreadableError
 from tabular.grid import Grid, Variable
+from tabular.roles import Given, Reading
 
 # Up to this size a file is read and stored during the request. A zip may hold far more.
 SMALL_BYTES = 500_000
@@ -59,8 +60,12 @@ def is_small(upload: Upload) -> bool:
     return size <= SMALL_BYTES
 
 
+def sheet_of(upload: Upload, choices: Choices) -> tuple[Grid, Reading]:
+    return read_grid(upload.sheet_path.read_bytes()), Reading(Given(choices.sheet_roles))
+
+
 def plan_of(upload: Upload, choices: Choices) -> Plan:
-    sheet = read_sheet(upload.sheet_path.read_bytes()) if upload.sheet_name else None
+    sheet = sheet_questions(*sheet_of(upload, choices)) if upload.sheet_name else None
     return make_plan(grid_of(upload, choices.dialect), choices, sheet, upload.survey)
 
 

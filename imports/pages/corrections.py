@@ -16,6 +16,7 @@ from imports.layout import Entry
 from imports.pages.forms import DialectForm
 from imports.pages.rows import key_of, lettered, options_text
 from imports.planning import Plan
+from imports.questions import sheet
 from imports.questions.sheet import split_list
 from surveys.wording import NUL_OR_SURROGATE
 from tabular.errors import CellError, shorten
@@ -23,6 +24,7 @@ from tabular.numbers import number_or_none
 from tabular.roles.preview import COLUMN_NAMES, ROW_NAMES, posted_roles
 
 SWITCHES = ("blank_did_not_sit", "add_options", "skip_known", "again", "rescore")
+ROW_FIELDS = ("show_row", "sheet-show_row")
 ANSWERS = {"decimal_mark": ("point", "comma"), "date_order": ("day-first", "month-first")}
 
 
@@ -58,7 +60,7 @@ def corrected(shown: Choices, plan: Plan | None, posted: QueryDict) -> Corrected
     _press(result, plan, posted)
     _give_roles(result, shown, plan, posted)
     result.reshaped |= choices.dialect != shown.dialect or choices.roles != shown.roles
-    result.reshaped |= bool(posted.get("show_row")) and "confirm" not in posted
+    result.reshaped |= "confirm" not in posted and any(map(posted.get, ROW_FIELDS))
     return result
 
 
@@ -67,6 +69,10 @@ def _give_roles(result: Corrected, shown: Choices, plan: Plan | None, posted: Qu
     choices = result.choices
     if "table" in posted:
         choices.roles = posted_roles(posted, ROW_NAMES, COLUMN_NAMES)
+        of_sheet = {n.removeprefix("sheet-"): posted[n] for n in posted if n.startswith("sheet-")}
+        choices.sheet_roles = posted_roles(of_sheet, sheet.ROW_NAMES, sheet.COLUMN_NAMES)
+    if choices.sheet_roles != shown.sheet_roles:
+        choices.corrections, result.reshaped = {}, True
     for entry in plan.entries if plan else []:
         name, column = entry.draft.name, f"column-{entry.place}"
         before, after = (each.corrections.get(name, {}).get("kind") for each in (shown, choices))

@@ -7,11 +7,12 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from imports.dialect import Dialect
-from imports.questions.sheet import read_sheet, split_list
+from imports.questions.sheet import is_fixable, sheet_questions, split_list
 from surveys.models.survey import validate_time_zone
-from tabular import limits
+from tabular import limits, read_grid
 from tabular.delimited import SEPARATOR_CHOICES
 from tabular.errors import UnreadableError
+from tabular.roles import Reading
 from tabular.text import ENCODINGS
 
 TABLES = ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods"
@@ -42,7 +43,12 @@ class SheetField(LimitedFileField):
         )
 
     def check(self, file: "UploadedFile[bytes]") -> None:
-        read_sheet(file.read())
+        grid = read_grid(file.read())
+        try:
+            sheet_questions(grid, Reading())
+        except UnreadableError as error:
+            if not is_fixable(grid, error):
+                raise
         file.seek(0)
 
 

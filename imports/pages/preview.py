@@ -19,7 +19,7 @@ from imports.draft import NOT_QUESTIONS
 from imports.models import Upload
 from imports.pages.corrections import Corrected, corrected
 from imports.pages.forms import SheetForm
-from imports.pages.reading import how_it_was_read, table_as_given, table_of
+from imports.pages.reading import how_it_was_read, sheet_table, table_as_given, table_of
 from imports.pages.restoring import confirm_restore
 from imports.pages.rows import Row, kind_choices, lettered
 from imports.pages.starting import own_upload, start_job
@@ -74,6 +74,9 @@ def preview(request: HttpRequest, upload_id: UUID) -> HttpResponse:
     context |= how_it_was_read(upload, state.choices.dialect, review)
     if not review and context["grid"].columns:
         context["table"] = table_as_given(context["grid"], state.choices, wanted_row)
+    if upload.sheet_name:
+        wanted_row = request.POST.get("sheet-show_row", "")
+        context["sheet_table"] = sheet_table(upload, state.choices, wanted_row)
     context["shown"] = signing.dumps(state.choices.as_json(), salt=str(upload.pk), compress=True)
     context["reading_open"] = state.choices.dialect != Dialect()
     context["whole_key"] = request.POST.get("whole_key", "") if state.errors else ""
@@ -97,7 +100,7 @@ def _apply(request: HttpRequest, upload: Upload) -> Corrected:
         state.reshaped = True
     elif (sheet := form.cleaned_data["question_sheet"]) or "remove_sheet" in request.POST:
         uploads.keep_sheet(upload, sheet.read() if sheet else b"", sheet.name if sheet else "")
-        state.choices.corrections, state.reshaped = {}, True
+        state.choices.corrections, state.choices.sheet_roles, state.reshaped = {}, {}, True
     upload.choices = state.choices.as_json()
     Upload.objects.filter(pk=upload.pk).update(choices=upload.choices)
     return state

@@ -20,7 +20,7 @@ from imports.pages.starting import own_upload
 from imports.questions import is_sheet, read_questions
 from imports.questions.adding import add_questions, questions_for
 from imports.questions.found import Found
-from imports.questions.sheet import COLUMN_NAMES, ROW_NAMES, sheet_questions
+from imports.questions.sheet import COLUMN_NAMES, ROW_NAMES, is_fixable, sheet_questions
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Survey
 from surveys.redirects import to_preview
@@ -61,8 +61,7 @@ def _found(request: SurveyRequest, survey: Survey, data: bytes, encoding: str) -
         found = _questions(table, data, encoding)
         questions = questions_for(survey, found)
     except UnreadableError as error:
-        is_fixable = table and len(table.grid.columns) > 1 and error.setting == "roles"
-        if not is_fixable and not (table and "table" in request.POST):
+        if not table or not (is_fixable(table.grid, error) or "table" in request.POST):
             raise
         return {"table": table, "errors": [str(error)]}
     listed = [(q, q.kind.describe_key(q, q.key) if q.key else "") for q in questions]

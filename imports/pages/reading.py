@@ -14,6 +14,7 @@ from imports.layout import Entry
 from imports.models import Upload
 from imports.pages.forms import DialectForm
 from imports.planning import Plan
+from imports.questions import sheet
 from imports.review import Review
 from tabular.delimited import SEPARATOR_CHOICES, SEPARATORS
 from tabular.errors import UnreadableError
@@ -83,6 +84,13 @@ def table_as_given(grid: Grid, choices: Choices, wanted_row: str) -> Preview:
         find_rows(table)
         find_columns(table)
     return Preview(grid, reading, ROW_NAMES, COLUMN_NAMES, wanted_row)
+
+
+def sheet_table(upload: Upload, choices: Choices, wanted_row: str) -> Preview:
+    grid, reading = uploads.sheet_of(upload, choices)
+    with suppress(UnreadableError):  # The page shows it already.
+        sheet.sheet_questions(grid, reading)
+    return Preview(grid, reading, sheet.ROW_NAMES, sheet.COLUMN_NAMES, wanted_row, prefix="sheet-")
 
 
 def _role_of(entry: Entry) -> str:

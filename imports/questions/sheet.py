@@ -15,16 +15,12 @@ from tabular.grid import Grid
 from tabular.numbers import number_or_none
 from tabular.roles import Reading, RowRole
 from tabular.roles.lists import find_list
-from tabular.roles.preview import Names
+from tabular.roles.preview import AROUND_A_LIST, Names
 from tabular.table import Table
 
 COLUMNS = ("question", "text", "type", "options", "answer", "points", "penalty")
 EXTRA_COLUMNS = ("tolerance", "partial", "explanation", "missing")
-ROW_NAMES: Names = {
-    RowRole.DATA: gettext_lazy("Question"),
-    RowRole.HEADING: gettext_lazy("Headings"),
-    RowRole.SKIP: gettext_lazy("Left out"),
-}
+ROW_NAMES: Names = {RowRole.DATA: gettext_lazy("Question"), **AROUND_A_LIST}
 # The columns' own names, which are not translated since a sheet is read by them.
 COLUMN_NAMES: Names = {
     **{name: name for name in (*COLUMNS, *EXTRA_COLUMNS)},
@@ -42,7 +38,6 @@ def read_sheet(data: bytes, encoding: str = "") -> list[Draft]:
 
 
 def sheet_questions(grid: Grid, reading: Reading) -> list[Draft]:
-    """An error whose setting is "roles" can be settled by giving a column its role."""
     table = find_list(grid, reading, _role_of, _is_heading)
     limits.check_questions(len(table))
     headers = [reading.columns.get(place, "") for place in table.places]
@@ -68,6 +63,11 @@ def sheet_questions(grid: Grid, reading: Reading) -> list[Draft]:
     if not drafts:
         raise UnreadableError(_("The question sheet lists no questions."))
     return list(drafts.values())
+
+
+def is_fixable(grid: Grid, error: UnreadableError) -> bool:
+    """Whether giving the columns their roles in a preview could settle a sheet's error."""
+    return error.setting == "roles" and len(grid.columns) > 1
 
 
 def split_list(cell: str) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 from tabular.grid import Grid
 from tabular.numbers import is_number, number_or_none
 from tabular.roles import ColumnRole, Reading, RowRole
+from tabular.roles.cells import Floats
 
 # Not "Average", which here is a category.
 TOTAL = re.compile(r"((grand|row|column) )?(totals?|sums?|gesamt\w*|summe|totaal|Σ)\W*", re.I)
@@ -106,24 +107,22 @@ def _find_sums(cells: dict[int, list[str]], rows: list[int], reading: Reading) -
     if not rows or not columns:
         return
     values = np.array([[number_or_none(cells[r][c]) or 0 for c in columns] for r in rows], float)
-    across = len(columns) > 2 and np.array_equal(values[:-1, :-1].sum(axis=1), values[:-1, -1])
-    is_column = across and values[-1, -1] in (0, values[-1, :-1].sum()) and values[:, -1].any()
-    body = values[:, :-1] if is_column else values
-    is_row = len(rows) > 2 and np.array_equal(body[:-1].sum(axis=0), body[-1]) and body[-1].any()
+    # The corner under a column of totals may be empty.
+    is_column = _ends_in_sums((values if values[-1, -1] else values[:-1]).T)
+    is_row = _ends_in_sums(values[:, :-1] if is_column else values)
     given = reading.given.roles
-    is_row = (
-        bool(is_row) and not reading.rows_with(RowRole.SUMMARY) and f"row-{rows[-1]}" not in given
-    )
-    is_column = (
-        bool(is_column)
-        and not reading.columns_with(ColumnRole.TOTAL)
-        and f"column-{columns[-1]}" not in given
-    )
+    is_row &= not reading.rows_with(RowRole.SUMMARY) and f"row-{rows[-1]}" not in given
+    is_column &= not reading.columns_with(ColumnRole.TOTAL) and f"column-{columns[-1]}" not in given
     headings = [cell for n in reading.rows_with(RowRole.HEADING) for cell in _categories(cells[n])]
     labels = [cells[rows[-1]][place].casefold() for place in reading.columns_with(ColumnRole.ID)]
-    if {*labels} & {*headings} or len(rows) - int(is_row) != len(columns) - int(is_column):
+    if {*labels} & {*headings} or len(rows) - is_row != len(columns) - is_column:
         return
     if is_row:
         reading.rows[rows[-1]] = RowRole.SUMMARY
     if is_column:
         reading.columns[columns[-1]] = ColumnRole.TOTAL
+
+
+def _ends_in_sums(values: Floats) -> bool:
+    has_last = len(values) > 2 and bool(values[-1].any())
+    return has_last and np.array_equal(values[:-1].sum(0), values[-1])

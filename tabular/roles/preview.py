@@ -30,6 +30,7 @@ COLUMN_NAMES: Names = {
     ColumnRole.DETAIL: _("Other detail"),
     ColumnRole.SKIP: _("Left out"),
 }
+AROUND_A_LIST: Names = {role: ROW_NAMES[role] for role in (RowRole.HEADING, RowRole.SKIP)}
 FIRST_ROWS, LAST_ROWS, MOST_ROWS, MOST_CELLS = 8, 3, 40, 4000
 MOST_DOUBTS = 6
 
@@ -83,6 +84,7 @@ class Preview:
     # Rows that are left out for a reason that no role overrules.
     fixed_rows: Collection[int] = ()
     unused_columns: Collection[str] = (ColumnRole.SKIP,)
+    prefix: str = ""  # For its fields, in a form that has two tables.
 
     @cached_property
     def digest(self) -> str:
@@ -121,6 +123,10 @@ class Preview:
             lines.append(self._line("row", number, role, shown, number > previous + 1))
             previous = number
         return lines
+
+    @property
+    def leaves_out_a_column(self) -> bool:
+        return bool(self.reading.columns_with(ColumnRole.SKIP))
 
     @property
     def hidden_rows(self) -> int:

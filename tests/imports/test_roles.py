@@ -116,6 +116,20 @@ def test_the_preview_asks_and_imports_only_once_it_is_answered(signed_in):
     assert totals(Survey.objects.get()) == [3, 1]
 
 
+def test_the_sheet_that_comes_with_an_import_can_be_given_its_roles(signed_in):
+    files = {
+        "file": SimpleUploadedFile("exam.csv", f"Name,Q1,Q2,Q3\n{PUPILS}".encode()),
+        "question_sheet": SimpleUploadedFile("sheet.csv", b"question,anwser\nQ1,C\nQ3,B"),
+    }
+    url = signed_in.post(reverse("import-start"), files).url
+    assert 'name="sheet-column-2"' in signed_in.get(url).text
+
+    for button in ({}, {"confirm": ""}):
+        shown = {"shown": signed_in.get(url).context["shown"], "table": ""}
+        signed_in.post(url, shown | {"sheet-column-2": "answer"} | button)
+    assert totals(Survey.objects.get()) == [2, 1, 1]
+
+
 def test_a_question_sheets_columns_can_be_given_their_roles(signed_in, survey):
     text = "question,Wording,options,Solution\nQ1,Larger?,Mars|Jupiter,Jupiter\nQ2,Draft,,"
     page = signed_in.post(reverse("survey-import-questions", args=[survey.pk]), {"text": text})

@@ -16,14 +16,10 @@ from tabular.numbers import is_number
 from tabular.roles import Reading, RowRole
 from tabular.roles.labels import label_in
 from tabular.roles.lists import find_list
-from tabular.roles.preview import Names
+from tabular.roles.preview import AROUND_A_LIST, Names
 from tabular.table import Table
 
-ROW_NAMES: Names = {
-    RowRole.DATA: gettext_lazy("Person"),
-    RowRole.HEADING: gettext_lazy("Headings"),
-    RowRole.SKIP: gettext_lazy("Left out"),
-}
+ROW_NAMES: Names = {RowRole.DATA: gettext_lazy("Person"), **AROUND_A_LIST}
 COLUMN_NAMES: Names = {
     "name": gettext_lazy("Name"),
     "first": gettext_lazy("First name"),
