@@ -66,7 +66,7 @@ def find_table(grid: Grid, reading: Reading, is_list: bool = False) -> Table:
 
     In a list, the reading already has the heading if there is one, and a lone cell is an entry.
     """
-    filled = np.zeros(grid.height, np.int16)
+    filled = np.zeros(grid.height, np.int32)
     for column in grid.columns:
         filled += column.filled
     if not filled.any():

@@ -32,6 +32,7 @@ COLUMN_NAMES: Names = {
 }
 AROUND_A_LIST: Names = {role: ROW_NAMES[role] for role in (RowRole.HEADING, RowRole.SKIP)}
 FIRST_ROWS, LAST_ROWS, MOST_ROWS, MOST_CELLS = 8, 3, 40, 4000
+MOST_COLUMNS = 500
 MOST_DOUBTS = 6
 
 
@@ -102,9 +103,12 @@ class Preview:
 
     @cached_property
     def columns(self) -> list[Line]:
+        width, given = len(self.grid.columns), self.reading.given.along("column")
+        shown = {*range(1, MOST_COLUMNS + 1), *given}
         return [
             self._line("column", number, self.reading.columns.get(number, ColumnRole.SKIP))
-            for number in range(1, len(self.grid.columns) + 1)
+            for number in sorted(shown)
+            if number <= width
         ]
 
     @cached_property
@@ -112,7 +116,7 @@ class Preview:
         unused = [bool(self.column_names) and c.role in self.unused_columns for c in self.columns]
         lines, previous = [], 0
         for number in self._shown_rows():
-            cells = self.grid.row(number - 1)
+            cells = [self.grid.columns[column.number - 1][number - 1] for column in self.columns]
             usual = RowRole.DATA if any(cells) else RowRole.SKIP
             role = (
                 RowRole.SKIP if number in self.fixed_rows else self.reading.rows.get(number, usual)
@@ -132,6 +136,10 @@ class Preview:
     def hidden_rows(self) -> int:
         return self.grid.height - len(self.rows)
 
+    @property
+    def hidden_columns(self) -> int:
+        return len(self.grid.columns) - len(self.columns)
+
     def _shown_rows(self) -> list[int]:
         """Every row of a short table. Of a long one, its ends and the rows that are special."""
         height, reading = self.grid.height, self.reading
@@ -146,7 +154,7 @@ class Preview:
         }
         ends = [*range(1, FIRST_ROWS + 1), *range(height - LAST_ROWS + 1, height + 1)]
         special = sorted(reading.rows, key=lambda number: reading.rows[number] == RowRole.SKIP)
-        shown = [*chosen, *list(dict.fromkeys([*special[: most // 2], *ends]))[:most]]
+        shown = [*chosen, *special[: most // 2], *ends]
         return sorted({number for number in shown if 1 <= number <= height})
 
     def _line(

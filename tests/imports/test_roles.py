@@ -8,6 +8,10 @@ from django.core.management import CommandError
 from django.urls import reverse
 
 from surveys.models import Survey
+from tabular import read_grid
+from tabular.roles import Given, Reading
+from tabular.roles.preview import COLUMN_NAMES, ROW_NAMES, Preview
+from tests import needs
 from tests.imports.support import command, imported, reviewed, totals, types
 
 pytestmark = pytest.mark.django_db
@@ -47,6 +51,30 @@ def test_the_key_is_found_and_grades_only_the_questions(content):
 def test_several_letters_are_one_answer_however_they_are_written(key):
     survey = imported(f'id,Q1\nKey,{key}\n1,BD\n2,"B, D"\n3,D;B\n4,BC\n5,B\n')
     assert totals(survey) == [1, 1, 1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "expected"),
+    [
+        ("pupil-called-mark", [], [4, 3, 3, 2, 1]),
+        ("pupil-called-mark-scored", ["--scored", 1], [4, 3, 3, 2, 1]),
+        ("two-letter-answers", [], [3, 3, 3, 1, 1, 1]),
+        ("class-in-key-row", [], [4, 3, 2, 1]),
+        ("key-row-with-id", [], [4, 3, 2, 1]),
+        ("key-above-header", [], [4, 3, 2, 1]),
+    ],
+)
+def test_awkward_sheets_import_without_a_question(name, flags, expected):
+    command("import_responses", needs.shared(f"faults/{name}.csv"), *flags)
+    assert totals(Survey.objects.get()) == expected
+
+
+def test_the_preview_of_a_huge_table_shows_its_ends_and_whatever_was_given_a_role():
+    grid = read_grid((",".join("x" * 600) + "\n").encode() * 100)
+    reading = Reading(Given({"row-50": "skip", "column-550": "skip"}))
+    table = Preview(grid, reading, ROW_NAMES, COLUMN_NAMES, wanted_row="70")
+    assert {1, 50, 70, 100} <= {row.number for row in table.rows}
+    assert (table.columns[-1].number, table.hidden_columns) == (550, 99)
 
 
 def test_a_nameless_row_of_averages_is_known_by_its_cells():
