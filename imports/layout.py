@@ -98,5 +98,4 @@ class Layout:
     pass_percent: str = ""
     counted_attempt: str = ""
     time_zone: str = ""
-    key_row: int = 0
     notes: list[str] = field(default_factory=list)

@@ -36,7 +36,6 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
             entry.draft.text = text
     keys = _same(table, RowRole.KEY, entries)
     for number, cells in keys:
-        layout.key_row = number
         layout.notes.append(_("Row %(row)s is read as the answer key.") % {"row": number})
         for entry, cell in cells:
             entry.draft.answer = split_list(EITHER_LETTER.sub("|", cell))
