@@ -46,7 +46,7 @@ def require_whole_body(
                 return errors.too_large(request, _limit(request))
             body.seek(0)
             request.META["CONTENT_LENGTH"] = str(size)
-            request._stream = LimitedStream(body, size)  # type: ignore[assignment]
+            request._stream = LimitedStream(body, size)  # type: ignore[assignment, arg-type]
             return get_response(request)
 
     return middleware

@@ -58,12 +58,13 @@ class Lanes:
     """Those of one web process."""
 
     def __init__(self) -> None:
+        # First, so that after a restart respondents wait for nothing else to load.
+        answer: Worker = import_module(SITE).answer
         if sys.platform == "linux":
             from multiprocessing import forkserver
 
             forkserver.set_forkserver_preload([SITE])
             forkserver.ensure_running()
-        answer: Worker = import_module(SITE).answer
         self.respondents = Lane(answer, answer)
         self.staff = Lane(Subprocess(niceness=5), Subprocess(niceness=5))
         # Anybody can use these, so they must not hold up an instructor either.
