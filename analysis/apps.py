@@ -6,7 +6,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext
 
-from analysis.stats.undefined import Undefined
+from common.undefined import Undefined
 
 
 class AnalysisConfig(AppConfig):

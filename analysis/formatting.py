@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from analysis.stats.undefined import Undefined
+from common.undefined import Undefined
 
 DASH = "—"
 MINUS = "−"

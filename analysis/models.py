@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from analysis.blocks.base import Width
+from common.tokens import new_token
 from surveys.models import Survey
-from surveys.tokens import new_token
 
 
 class View(models.Model):

@@ -8,8 +8,8 @@ from django.utils.text import Truncator, get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from surveys.direction import isolated
-from surveys.markup import plain_text
+from common.direction import isolated
+from common.markup import plain_text
 from surveys.models import Question
 
 MOST_NAMES = 6

@@ -11,11 +11,11 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 
 from analysis.blocks import blocks
-from analysis.blocks.base import Block, Data, Options, UnavailableError
+from analysis.blocks.base import Block, Data, Options
 from analysis.blocks.options import OptionsForm
-from analysis.sample import SMALLEST_PUBLIC_GROUP, Sample
-from analysis.stats.undefined import Undefined
+from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample, UnavailableError
 from common.refusals import refusal
+from common.undefined import Undefined
 from surveys.models import Option, Question
 
 

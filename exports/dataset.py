@@ -12,7 +12,7 @@ from django.utils.translation import ngettext
 
 from analysis.formatting import number
 from analysis.naming import listed
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from exports import people
 from exports.columns import Column, narrowed
 from exports.scores import ScoreColumns, is_item, item_headers, score_columns

@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from pyarrow.csv import CSVWriter
 
 from exports.tables import batches, spelt_out
-from surveys.csv_files import defused
 from surveys.jobs.progress import Progress
+from tabular.csv_files import defused
 
 
 def write_csv(table: pa.Table, path: Path, progress: Progress) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from analysis.filters import Filter
-from analysis.sample import Sample
+from analysis.samples.filters import Filter
+from analysis.samples.sample import Sample
 from exports.dataset import build
 from exports.formats import formats
 from exports.tables import part_of

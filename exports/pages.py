@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
-from analysis.filters import Filter
-from analysis.sample import Sample
+from analysis.samples.filters import Filter
+from analysis.samples.sample import Sample
 from common.repeats import repeatable
 from exports.dataset import rows_of, scope_notes
 from exports.exporting import CellValues, Export

@@ -11,9 +11,9 @@ from exports.columns import Column, joined, narrowed
 from grading.cohort import Cohort
 from grading.scoring import Scores
 from surveys.models import Question
-from surveys.numbers import plain
 from surveys.types.base import Measure
 from tabular import codebook
+from tabular.numbers import plain
 
 # Scores take eight bytes a cell until they are narrowed, so a large survey is graded in parts.
 ROWS_AT_ONCE = 100_000

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from analysis.groups import divides_people
-from analysis.raters.sources import shared_categories
+from analysis.blocks.agreement.sources import shared_categories
+from analysis.samples.groups import divides_people
+from common.text import folded
 from surveys.models import Question
 from surveys.table.answer_table import AnswerTable
-from surveys.wording import folded
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ def start_export(survey: Survey, user: User, export: Export) -> Job:
         title=_("Exporting %(name)s") % {"name": export.file_name(survey)},
         survey=survey,
         arguments=asdict(export),
-        small=survey.issued * survey.questions.count() <= SMALL_ANSWERS,
+        small=survey.last_number * survey.questions.count() <= SMALL_ANSWERS,
         back_url=f"{reverse('survey-responses', args=[survey.pk])}?{export.filter}".rstrip("?"),
     )
 
@@ -40,7 +40,7 @@ def start_gradebook(survey: Survey, user: User, suffix: str) -> Job:
         title=_("%(title)s gradebook") % {"title": survey.title[:100]},
         survey=survey,
         arguments={"suffix": suffix},
-        small=survey.issued <= SMALL_GRADEBOOK,
+        small=survey.last_number <= SMALL_GRADEBOOK,
         back_url=reverse("survey-gradebook", args=[survey.pk]),
     )
 

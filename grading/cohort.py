@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 
 from grading.scoring import Marks, Scores, grade, load_marks
 from surveys.models import Question, Response, Survey
-from surveys.names import respondent_names
 from surveys.table.answer_table import AnswerTable
 from surveys.table.loading import load_table, table_of
+from surveys.table.names import respondent_names
 from surveys.table.storage import Column, Mask
 from surveys.taking.attempts import finish_overdue
 

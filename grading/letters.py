@@ -8,9 +8,10 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from surveys import keys
+from surveys.editing import history
+from surveys.editing.context import editing
 from surveys.models import Survey
-from surveys.numbers import plain
+from tabular.numbers import plain
 
 MOST_BANDS = 30
 BAND = re.compile(r"(?P<letter>\S.{0,29}?)[\s:=≥]+(?P<start>\d{1,3}([.,]\d{1,2})?)\s*%?")
@@ -49,9 +50,9 @@ def parse_bands(text: str) -> list[dict[str, str]]:
 
 
 def set_bands(survey: Survey, bands: list[dict[str, str]], user: User) -> None:
-    with survey.editing(user):
+    with editing(survey, user):
         if bands != survey.letter_bands:
             survey.letter_bands = bands
             survey.save()
             listed = ", ".join(as_text(bands_of(survey)).splitlines()) or _("none")
-            keys.note(survey, user, _("Letter grades: %(bands)s") % {"bands": listed})
+            history.add_entry(survey, user, _("Letter grades: %(bands)s") % {"bands": listed})

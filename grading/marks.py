@@ -11,11 +11,11 @@ from django.dispatch import receiver
 from django.utils.translation import gettext as _
 
 from grading.models import Mark
-from surveys import keys, responses
+from surveys.editing import history
 from surveys.models import Question, Response
-from surveys.numbers import plain
+from surveys.storing import responses
 from surveys.types.base import Answer
-from tabular.numbers import parse_number
+from tabular.numbers import parse_number, plain
 
 
 def clean_points(question: Question, typed: str) -> Decimal:
@@ -46,7 +46,7 @@ def give(
     comment: str = "",
     reason: str = "",
 ) -> Mark:
-    responses.hold(response)
+    responses.lock(response)
     mark, is_new = Mark.objects.get_or_create(
         response=response,
         question=question,
@@ -63,14 +63,16 @@ def give(
             "points": plain(points),
             "most": plain(question.points),
         }
-        keys.note(response.survey, marker, f"{note}: {reason}" if reason else note, response)
+        history.add_entry(
+            response.survey, marker, f"{note}: {reason}" if reason else note, response
+        )
     return mark
 
 
 @transaction.atomic
 def withdraw_override(response: Response, question: Question, user: User) -> None:
     """The key, or the first marker, decides again."""
-    responses.hold(response)
+    responses.lock(response)
     for mark in response.marks.filter(question=question, round=Mark.Round.OVERRIDE):
         _withdraw(mark, user)
 
@@ -103,4 +105,4 @@ def _withdraw(mark: Mark, user: User | None) -> None:
         "round": mark.get_round_display(),
     }
     text = f"{note}: {mark.comment}" if mark.comment else note
-    keys.note(mark.response.survey, user, text, mark.response)
+    history.add_entry(mark.response.survey, user, text, mark.response)

@@ -6,8 +6,8 @@ from grading.marking.overriding import override
 from grading.marking.overview import overview
 from grading.marking.queue_page import queue
 from grading.marking.spellings_page import review_spellings
-from grading.returning.release_page import release
-from grading.returning.result_page import result
+from grading.student_results.release_page import release
+from grading.student_results.result_page import result
 
 _survey = [
     path("marking/", overview, name="survey-marking"),

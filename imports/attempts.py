@@ -5,8 +5,8 @@ from collections import defaultdict
 import pyarrow as pa
 
 from imports.review import Review, identities
-from surveys import responses
 from surveys.models import Batch, Participant
+from surveys.storing import responses
 
 
 def new_people(review: Review) -> pa.Array | None:
@@ -46,4 +46,4 @@ def tie_added(review: Review, batch: Batch) -> None:
     new = [name for name, numbers in attempts.items() if len(numbers) > 1 and name not in known]
     created = Participant.objects.bulk_create(Participant(survey=survey, name=n[:200]) for n in new)
     known |= {name: person.pk for name, person in zip(new, created, strict=True)}
-    responses.tie(survey, {person: attempts[name] for name, person in known.items()})
+    responses.link_attempts(survey, {person: attempts[name] for name, person in known.items()})

@@ -20,7 +20,7 @@ from imports.layout import Entry, Problem
 from imports.planning import Plan
 from imports.planning.options import options_of
 from imports.questions.building import question_from
-from surveys import options
+from surveys.editing import options
 from surveys.models import Question
 from surveys.table.storage import Floats
 from tabular.dates import date_order, parse_moment, zone_name

@@ -13,8 +13,10 @@ from django.utils import timezone
 
 from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.presets import create_from_preset
-from surveys import batches, questions
+from surveys.editing import questions
+from surveys.editing.context import editing
 from surveys.models import Question, Survey
+from surveys.storing import batches
 
 FOLDER = Path(__file__).parent / "demo_data"
 LETTERS = {"A": 1, "B": 2, "C": 3, "D": 4}
@@ -35,7 +37,7 @@ def _install(name: str) -> Survey:
     design = tomllib.loads((FOLDER / f"{name}.toml").read_text("utf-8"))
     drafts = design.pop("questions")
     survey = Survey.objects.create(**design, status=Survey.Status.OPEN, is_synthetic=True)
-    with survey.editing(None, copying=True):
+    with editing(survey, None, copying=True):
         asked = [_add_question(survey, draft) for draft in drafts]
 
     rows = list(csv.DictReader((FOLDER / f"{name}.csv").read_text("utf-8").splitlines()))

@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from surveys.missing import sounds_missing
+from surveys.editing.missing import sounds_missing
 
 
 class Kind(StrEnum):

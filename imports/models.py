@@ -12,7 +12,7 @@ from django.dispatch import receiver
 from django.urls import reverse
 
 from surveys.models import Survey
-from surveys.responses import erased
+from surveys.storing.responses import erased
 
 # Uploads hold people's answers, so one that nobody confirms does not lie around for long.
 LIFETIME = timedelta(hours=24)

@@ -20,14 +20,13 @@ from imports.draft import Kind
 from imports.layout import Problem
 from imports.planning import Plan
 from surveys.models import Survey
-from surveys.numbers import plain
 from surveys.table.answer_table import AnswerTable
 from surveys.table.encoding import FACTS, split
 from surveys.table.loading import load_table
 from surveys.table.storage import Floats
 from tabular.column import Column, Mask
 from tabular.errors import shorten
-from tabular.numbers import numbers_in
+from tabular.numbers import numbers_in, plain
 
 ROWS_AT_ONCE = 100_000
 

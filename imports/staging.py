@@ -8,9 +8,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from surveys import batches
 from surveys.bin import purge, restore
 from surveys.models import Batch, Survey
+from surveys.storing import batches
 
 Hidden = dict[str, int]
 

@@ -12,9 +12,11 @@ from grading.models import Mark
 from imports import attempts
 from imports.review import Review, earlier_import
 from imports.staging import Stage
-from surveys import batches, keys
+from surveys.editing import history
+from surveys.editing.context import editing
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Batch, Question, Survey
+from surveys.storing import batches
 from tabular.errors import UnreadableError
 
 MARKS_AT_ONCE = 500
@@ -37,7 +39,7 @@ def store(
                 if question.name not in listed:
                     found = question.all_options
                     question.all_options = [replace(each, from_answers=True) for each in found]
-            with survey.editing(user, copying=True):
+            with editing(survey, user, copying=True):
                 Question.objects.bulk_create(converted.questions)
         rows = _rows(review)
         batch = stage.reserve(survey, len(rows), review.digest, review.file_name)
@@ -101,8 +103,8 @@ def _update_survey(review: Review, user: User | None, count: int) -> None:
             raise UnreadableError(_("The questions were edited during the import. Try again."))
         if question.stored_options != current.stored_options:
             # The key stays as it is: a preview would hold back the options that these rows chose.
-            with survey.editing(user):
+            with editing(survey, user):
                 current.stored_options = question.stored_options
                 current.save()
     note = _("Imported %(count)s responses from “%(name)s”")
-    keys.note(survey, user, note % {"count": f"{count:,}", "name": review.file_name})
+    history.add_entry(survey, user, note % {"count": f"{count:,}", "name": review.file_name})

@@ -1,6 +1,6 @@
 import os
 
-from surveys import garbage
+from common import garbage
 
 # Must precede NumPy. The web workers fill the cores already, and BLAS threads that spin against
 # them make a covariance matrix several times slower.

@@ -8,6 +8,5 @@ class ScorelensConfig(AppConfig):
     name = "scorelens"
 
     def ready(self) -> None:
-        import_module("surveys.accounts.sign_in_log")
         if settings.CELERY_BROKER_URL:
             import_module("scorelens.celery")

@@ -23,7 +23,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     if disk.explains(sys.exception()):
         detail = "The server’s disk is full, or cannot be written to."
-        return _refuse(request, 503, "errors/disk_full.html", detail)
+        return _refuse(request, 503, "scorelens/errors/disk_full.html", detail)
     return _refuse(request, 500, "500.html", "Something went wrong on the server.")
 
 
@@ -33,7 +33,7 @@ def too_large(request: HttpRequest, limit: int) -> HttpResponse:
 
 def incomplete(request: HttpRequest, status: int = HTTPStatus.BAD_REQUEST) -> HttpResponse:
     detail = "The body did not arrive whole, so nothing was changed."
-    return _refuse(request, status, "errors/incomplete.html", detail)
+    return _refuse(request, status, "scorelens/errors/incomplete.html", detail)
 
 
 def too_slow(request: HttpRequest) -> HttpResponse:
@@ -42,7 +42,7 @@ def too_slow(request: HttpRequest) -> HttpResponse:
 
 def busy(request: HttpRequest) -> HttpResponse:
     detail = "The server is too busy, so nothing was changed. Try again in a minute."
-    return _refuse(request, 503, "errors/busy.html", detail)
+    return _refuse(request, 503, "scorelens/errors/busy.html", detail)
 
 
 def _refuse(

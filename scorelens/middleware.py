@@ -8,8 +8,8 @@ from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
+from common.throttles import Throttle, too_many_requests
 from scorelens.errors import is_api
-from surveys.accounts.throttles import Throttle, too_many_requests
 
 Handler = Callable[[HttpRequest], HttpResponse]
 

@@ -110,6 +110,8 @@ DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM") or f"scorelens@{_host or 'loca
 
 INSTALLED_APPS = [
     "scorelens",
+    "common",
+    "accounts",
     "surveys",
     "grading",
     "analysis",
@@ -165,7 +167,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "surveys.form_renderer.FormRenderer"
+FORM_RENDERER = "common.form_renderer.FormRenderer"
 
 # Static files are served from where they lie. The version in their address lets browsers keep
 # them for good, and still reaches the modules that a script imports by a relative path.
@@ -213,14 +215,14 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
-AXES_CLIENT_IP_CALLABLE = "surveys.accounts.throttles.client_address"
-AXES_LOCKOUT_CALLABLE = "surveys.accounts.throttles.too_many_requests"
+AXES_CLIENT_IP_CALLABLE = "common.throttles.client_address"
+AXES_LOCKOUT_CALLABLE = "common.throttles.too_many_requests"
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["surveys.accounts.tokens.TokenAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.tokens.TokenAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PAGINATION_CLASS": "scorelens.pagination.Pagination",
+    "DEFAULT_PAGINATION_CLASS": "api.pagination.Pagination",
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
@@ -248,7 +250,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        "surveys.accounts.sign_in_log": {"level": "INFO"},
+        "accounts.sign_in_log": {"level": "INFO"},
         "axes": {"level": "ERROR"},  # Its warnings quote what was typed as a username.
         "django.request": {"level": "WARNING" if DEBUG else "ERROR"},
     },

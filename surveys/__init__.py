@@ -1,0 +1,1 @@
+"""Surveys and their responses: the models, building, sharing and taking."""

@@ -62,7 +62,7 @@ def rights_of(user: User | AnonymousUser, survey: Survey) -> Rights:
     return Rights(Role(role) if role else None)
 
 
-def reach(
+def authorised_survey(
     user: User | AnonymousUser, survey_id: int, action: Action, *, binned: bool = False
 ) -> tuple[Survey, Rights]:
     """An outsider gets 404, so as not to learn that the survey exists; a lesser role gets 403."""
@@ -92,7 +92,9 @@ def survey_page(
     ) -> Callable[..., HttpResponseBase]:
         @wraps(view)
         def guarded(request: SurveyRequest, survey_id: int, **kwargs: Any) -> HttpResponseBase:
-            request.survey, request.can = reach(request.user, survey_id, action, binned=binned)
+            request.survey, request.can = authorised_survey(
+                request.user, survey_id, action, binned=binned
+            )
             with timezone.override(request.survey.zone):
                 return view(request, request.survey, **kwargs)
 

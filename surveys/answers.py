@@ -7,9 +7,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.datastructures import MultiValueDict
 
+from common.text import clean_text
 from surveys.models import Option, Question
 from surveys.types.base import Answer
-from surveys.wording import clean_text
 
 OTHER_LIMIT = 2000
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 from django.db import models
 from django.utils import timezone
 
-from surveys.images import forget_unused_images
+from surveys.editing.context import editing
+from surveys.editing.images import forget_unused_images
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Participant, Response, Survey
 
@@ -14,14 +15,14 @@ BATCH = 1000
 
 
 def move_to_bin(survey: Survey) -> None:
-    with survey.editing(None):
+    with editing(survey, None):
         survey.binned_at = survey.binned_at or timezone.now()
         survey.save()
 
 
 def restore(survey: Survey) -> bool:
     """False if it is too late: a purge has begun."""
-    with suppress(Survey.DoesNotExist), survey.editing(None):
+    with suppress(Survey.DoesNotExist), editing(survey, None):
         if not survey.is_purging:
             survey.binned_at = None
             survey.save()
@@ -43,6 +44,6 @@ def purge(survey: Survey, progress: Progress = no_progress) -> None:
         while batch := list(rows.values_list("pk", flat=True)[:BATCH]):
             link.field.model._base_manager.filter(pk__in=batch).only("pk").delete()
             deleted += len(batch)
-            progress(min(deleted / max(survey.issued, 1), 1))
+            progress(min(deleted / max(survey.last_number, 1), 1))
     binned.delete()
     forget_unused_images()

@@ -1,6 +1,5 @@
-import secrets
+"""The first migration looks for this function here, and a released migration is never edited."""
 
+from common.tokens import new_token
 
-def new_token() -> str:
-    """128 random bits, for a link that must not be guessable."""
-    return secrets.token_urlsafe(16)
+__all__ = ["new_token"]

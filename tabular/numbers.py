@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 
 import numpy as np
 from django.core.exceptions import ValidationError
@@ -93,3 +94,13 @@ def is_numeric_key(text: str) -> bool:
 
 def _bare(cell: str) -> str:
     return unicodedata.normalize("NFKC", cell).replace("−", "-").removesuffix("%").rstrip()
+
+
+def clean_number(value: object) -> float:
+    """A finite number from JSON or from a form."""
+    return parse_number(str(value))
+
+
+def plain(number: float | Decimal) -> str:
+    """`2` and `0.25`: no exponent and no trailing zeros."""
+    return f"{Decimal(str(number)).normalize() + 0:f}"

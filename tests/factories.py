@@ -6,11 +6,13 @@ import pyarrow as pa
 from django.contrib.auth.models import User
 
 from analysis.blocks import blocks
-from analysis.filters import Filter
 from analysis.results import run
-from analysis.sample import Sample
-from surveys import batches, questions, responses
+from analysis.samples.filters import Filter
+from analysis.samples.sample import Sample
+from surveys.editing import questions
+from surveys.editing.context import editing
 from surveys.models import Member, Survey
+from surveys.storing import batches, responses
 from tests import reference
 
 PASSWORD = "correct horse battery"
@@ -34,7 +36,7 @@ def add_question(survey, type="single", answer=None, **fields):
     """`answer` is the key as a question sheet writes it: "B", "A|C", "10 ± 2"."""
     if type in ("single", "multiple", "rating"):
         fields.setdefault("options", list("12345" if type == "rating" else "ABCD"))
-    with survey.editing(None, confirmed=True):
+    with editing(survey, None, confirmed=True):
         question = questions.add(survey, None, type=type, **fields).question
         if answer is not None:
             questions.edit(question, None, key=question.kind.parse_key(question, answer))
@@ -44,7 +46,7 @@ def add_question(survey, type="single", answer=None, **fields):
 def change(row, **fields):
     """Store fields of a survey, question or section as they are: no preview, check or history."""
     survey = row if isinstance(row, Survey) else row.survey
-    with survey.editing(None, copying=True):
+    with editing(survey, None, copying=True):
         for name, value in fields.items():
             setattr(row, name, value)
         row.save()
@@ -78,7 +80,7 @@ def scored_survey(rows=("111", "110", "100", "000"), owner=None, **fields):
     """One-point questions from strings of 1 (right), 0 (wrong) and - (blank)."""
     survey = make_survey(owner, **fields)
     cells = {"1": "A", "0": "B", "-": ""}
-    with survey.editing(None):
+    with editing(survey, None):
         columns = {
             add_question(survey, answer="A").name: [cells[mark] for mark in column]
             for column in zip(*rows, strict=True)
@@ -91,7 +93,7 @@ def reference_test(name, scoring="unit", owner=None):
     """A reference test under the `unit`, `weighted` or `negative` scoring, with its groups."""
     table, design = reference.table(name), reference.facts(name)["design"]
     survey = make_survey(owner, title=name, pass_percent=design.get("pass_percent", 60))
-    with survey.editing(None):
+    with editing(survey, None):
         for item in design["items"]:
             add_question(
                 survey,

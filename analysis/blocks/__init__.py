@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from surveys.registry import Registry
+from common.registry import Registry
 
 if TYPE_CHECKING:
     from analysis.blocks.base import Block

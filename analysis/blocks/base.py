@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from analysis.blocks.options import OptionsForm
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 
 Data = dict[str, Any]
 Options = Mapping[str, Any]
@@ -41,10 +41,6 @@ class Finding:
 
     text: str
     urgency: Urgency = Urgency.INFORM
-
-
-class UnavailableError(Exception):
-    """The block has nothing to show yet. The message says what is missing."""
 
 
 class Block(ABC):

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Options
 from analysis.blocks.options import OptionsForm
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 
 
 class NoteOptions(OptionsForm):

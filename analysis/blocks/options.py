@@ -8,9 +8,9 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from analysis.naming import short_titles
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
+from common.direction import isolated
 from common.merging import MergingForm
-from surveys.direction import isolated
 from surveys.models import Option, Question
 
 # A choice that is not a question, such as "@pass", with its label.

@@ -6,20 +6,20 @@ from django.utils.translation import gettext_lazy
 
 from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Finding, Options, Urgency
-from analysis.consistency import checks, reading, wording
-from analysis.consistency.citing import cite_test
-from analysis.consistency.sitting import (
-    Sitting,
+from analysis.reliability import checks, reading, wording
+from analysis.reliability.citing import cite_test
+from analysis.reliability.scored_test import (
+    ScoredTest,
     alpha_notes,
     blank_count,
     blank_notes,
     why_withheld,
 )
-from analysis.consistency.wording import coefficient
-from analysis.sample import Sample
+from analysis.reliability.wording import coefficient
+from analysis.samples.sample import Sample
 from analysis.stats.coefficients import feldt_interval
 from analysis.stats.reliability import cronbach_alpha
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 
 @dataclass(frozen=True)
@@ -41,32 +41,32 @@ class ReliabilityBlock(Block):
     )
 
     def compute(self, sample: Sample, options: Options) -> Data:
-        sitting = Sitting.of(sample)
-        headline, notes = sitting.headline, alpha_notes(sample, sitting.items)
-        interval = feldt_interval(sitting.summary)
+        test = ScoredTest.of(sample)
+        headline, notes = test.headline, alpha_notes(sample, test.items)
+        interval = feldt_interval(test.summary)
         data = vars(headline) | {
             "alpha_interval": interval,
             "notes": notes,
             "withheld": why_withheld(sample),
-            "difference": reading.why_coefficients_differ(sitting),
-            "blank_responses": _blank_responses(sample, sitting),
+            "difference": reading.why_coefficients_differ(test),
+            "blank_responses": _blank_responses(sample, test),
         }
         if data["withheld"]:
             return data | {"label": None, "warnings": []}
         made = [
-            checks.reversed_keys(sitting),
-            checks.lone_score(sample, sitting),
+            checks.reversed_keys(test),
+            checks.lone_score(sample, test),
             checks.speed(sample),
-            checks.dependence(sitting),
-            checks.dimensionality(checks.dimensions(sitting)),
+            checks.dependence(test),
+            checks.dimensionality(checks.dimensions(test)),
         ]
         return data | {
             "meaning": wording.meaning(headline.alpha),
             "uncertainty": wording.uncertainty(interval, headline.respondents),
             "sem_meaning": reading.sem_meaning(headline),
-            "reading": reading.by_purpose(sample, sitting),
+            "reading": reading.by_purpose(sample, test),
             "warnings": [check for check in made if check.found],
-            "citation": cite_test(sitting.summary, headline, notes),
+            "citation": cite_test(test.summary, headline, notes),
         }
 
     def present(self, data: Data) -> dict[str, Any]:
@@ -98,12 +98,12 @@ def _verdict(data: Data) -> Finding:
     return Finding(f"{opening} {data['meaning']} {caveat}".rstrip(), urgency)
 
 
-def _blank_responses(sample: Sample, sitting: Sitting) -> BlankResponses | None:
+def _blank_responses(sample: Sample, test: ScoredTest) -> BlankResponses | None:
     if not (count := blank_count(sample)):
         return None
     (text,) = blank_notes(sample)
-    alpha = sitting.headline.alpha
-    without = cronbach_alpha(sitting.summary_of(~sample.first.blank))
+    alpha = test.headline.alpha
+    without = cronbach_alpha(test.summary_of(~sample.first.blank))
     if not isinstance(without, Undefined) and coefficient(without) != coefficient(alpha):
         effect = _("Without them alpha would be %(without)s, not %(alpha)s.")
         text += " " + effect % {"without": coefficient(without), "alpha": coefficient(alpha)}

@@ -7,20 +7,20 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from analysis.blocks import blocks
-from analysis.blocks.base import Block, Category, Data, Finding, Options, UnavailableError, Urgency
+from analysis.blocks.base import Block, Category, Data, Finding, Options, Urgency
 from analysis.blocks.options import OptionsForm, QuestionsField
-from analysis.consistency import wording
-from analysis.consistency.citing import cite_scale
-from analysis.consistency.item_verdicts import SCALE_WORDS, alpha_gain
-from analysis.consistency.sitting import filter_note, why_withheld
-from analysis.consistency.wording import coefficient
 from analysis.naming import listed
-from analysis.sample import SMALLEST_PUBLIC_GROUP, Sample
+from analysis.reliability import wording
+from analysis.reliability.citing import cite_scale
+from analysis.reliability.item_verdicts import SCALE_WORDS, alpha_gain
+from analysis.reliability.scored_test import filter_note, why_withheld
+from analysis.reliability.wording import coefficient
+from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample, UnavailableError
 from analysis.stats import coefficients
 from analysis.stats.items import Verdict, item_statistics, looking_reversed, verdict
 from analysis.stats.moments import Moments, moments
 from analysis.stats.reliability import badge, cronbach_alpha, score_sd, standard_error
-from analysis.stats.undefined import Figure
+from common.undefined import Figure
 from surveys.models import Question
 from surveys.table.storage import Floats
 

@@ -6,12 +6,12 @@ from django.utils.translation import gettext_lazy as _
 from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Options, Width
 from analysis.formatting import fixed
-from analysis.sample import Sample
+from analysis.histograms import score_bins, score_histogram
+from analysis.samples.sample import Sample
 from analysis.stats.moments import moments
 from analysis.stats.reliability import score_sd
-from analysis.stats.undefined import Figure, Undefined
-from analysis.summaries.distribution import score_bins, score_histogram
-from analysis.summaries.totals import counted_scores, score_notes
+from analysis.totals import counted_scores, score_notes
+from common.undefined import Figure, Undefined
 from surveys.table.storage import Floats
 
 

@@ -10,21 +10,21 @@ from analysis.blocks.base import Block, Category, Data, Finding, Options, Urgenc
 from analysis.blocks.options import OptionsForm, QuestionField
 from analysis.charts import Axis, Interval, Intervals, Marker
 from analysis.formatting import number, p_clause
-from analysis.groups import (
+from analysis.samples.groups import (
     MOST_GROUPS,
     divides_people,
     group_numbers,
     grouping_questions,
     why_no_groups,
 )
-from analysis.privacy import hidden_groups, withheld
-from analysis.sample import Sample
+from analysis.samples.privacy import hidden_groups, withheld
+from analysis.samples.sample import Sample
 from analysis.stats.group_means import WelchTest, compare_means
 from analysis.stats.significance import SIGNIFICANCE
-from analysis.stats.undefined import Figure, Undefined
-from analysis.summaries.totals import counted_scores, pass_rate, score_notes, why_untested
-from surveys.direction import isolated
-from surveys.markup import plain_text
+from analysis.totals import counted_scores, pass_rate, score_notes, why_untested
+from common.direction import isolated
+from common.markup import plain_text
+from common.undefined import Figure, Undefined
 from surveys.models import Option
 
 POOLED = _(

@@ -8,10 +8,10 @@ from analysis.blocks.base import Block, Category, Data, Finding, Options
 from analysis.charts import Bar, Bars
 from analysis.formatting import number, percent, reason
 from analysis.naming import short_titles
-from analysis.privacy import withheld
-from analysis.sample import Sample
-from analysis.stats.undefined import Undefined
-from analysis.summaries.totals import counted_scores, pass_rate, score_notes, share_correct
+from analysis.samples.privacy import withheld
+from analysis.samples.sample import Sample
+from analysis.totals import counted_scores, pass_rate, score_notes, share_correct
+from common.undefined import Undefined
 
 # From this many questions on, their bars stand in two columns where there is room.
 TWO_COLUMNS_FROM = 8

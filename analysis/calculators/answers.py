@@ -7,11 +7,11 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
+from analysis.blocks.agreement.benchmarks import for_kappa
+from analysis.blocks.agreement.coefficients import Coefficient, of_estimates
 from analysis.charts import Chart, Gauge, Interval, Intervals
-from analysis.consistency.wording import BADGE_LOOKS, badge_bands, coefficient, meaning
 from analysis.formatting import fixed, number, percent
-from analysis.raters.benchmarks import for_kappa
-from analysis.raters.coefficients import Coefficient, of_estimates
+from analysis.reliability.wording import BADGE_LOOKS, badge_bands, coefficient, meaning
 from analysis.stats.kappa import WEIGHTINGS, cohen_kappa
 from analysis.stats.moments import moments
 from analysis.stats.reliability import (
@@ -21,7 +21,7 @@ from analysis.stats.reliability import (
     reliability,
     standard_error,
 )
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 Inputs = Mapping[str, Any]
 

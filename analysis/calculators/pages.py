@@ -5,11 +5,11 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from analysis.calculators.catalogue import CALCULATORS
-from surveys.accounts.throttles import Throttle, throttled
+from common.throttles import Throttle, throttled
 
 
 def index(request: HttpRequest) -> HttpResponse:
-    return render(request, "calculators/index.html", {"calculators": CALCULATORS})
+    return render(request, "analysis/calculators/index.html", {"calculators": CALCULATORS})
 
 
 @throttled(Throttle("calculators", "120/minute"))
@@ -26,4 +26,4 @@ def calculate(request: HttpRequest, slug: str) -> HttpResponse:
             "matrix": form.cleaned_data.get("matrix"),
             "is_example": is_example,
         }
-    return render(request, "calculators/calculator.html", context)
+    return render(request, "analysis/calculators/calculator.html", context)

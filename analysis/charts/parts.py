@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from analysis.charts.markup import tag
 from analysis.formatting import Shown, number
-from analysis.stats.undefined import Undefined
+from common.undefined import Undefined
 
 Value = float | Undefined | None
 Format = Callable[[Shown], str]

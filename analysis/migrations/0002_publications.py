@@ -1,6 +1,6 @@
 import django.db.models.deletion
 import django.utils.timezone
-import surveys.tokens
+import common.tokens
 from django.conf import settings
 from django.db import migrations, models
 
@@ -17,7 +17,7 @@ class Migration(migrations.Migration):
             name='Publication',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('token', models.CharField(default=surveys.tokens.new_token, max_length=32, unique=True)),
+                ('token', models.CharField(default=common.tokens.new_token, max_length=32, unique=True)),
                 ('published_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('last_number', models.PositiveIntegerField(default=0)),
                 ('responses_until', models.DateTimeField(default=django.utils.timezone.now)),

@@ -13,7 +13,7 @@ from scipy.special import bdtrc, ndtri, rel_entr
 
 from analysis.stats.arrays import Floats, Mask
 from analysis.stats.moments import NEGLIGIBLE, Moments
-from analysis.stats.undefined import Undefined
+from common.undefined import Undefined
 
 UNFINISHED_SHARE = 0.2
 LEAST_EXCESS = 0.2

@@ -10,7 +10,7 @@ from analysis.stats.arrays import Floats
 from analysis.stats.estimate import Interval
 from analysis.stats.moments import NEGLIGIBLE, Moments
 from analysis.stats.reliability import cronbach_alpha, lacking
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 MORE_PEOPLE_THAN_ITEMS = Undefined("It needs more respondents than questions.")
 FEW_VARYING = Undefined("It needs at least two questions on which scores differ.")

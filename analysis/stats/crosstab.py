@@ -8,7 +8,7 @@ from scipy.special import chdtrc, gammaln, ndtri
 
 from analysis.stats.arrays import Floats, Integers
 from analysis.stats.significance import SIGNIFICANCE
-from analysis.stats.undefined import Undefined
+from common.undefined import Undefined
 
 SMALL_EXPECTED = 5
 SIMULATIONS = (299, 3999)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import betainc
 
 from analysis.stats.arrays import Floats
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 TRUE_SCORE_CELLS = 400
 

@@ -8,7 +8,7 @@ from scipy.special import chdtrc, ndtri
 
 from analysis.stats.arrays import Floats, Integers, Mask
 from analysis.stats.significance import SIGNIFICANCE
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 EtsClass = Literal["A", "B", "C"]
 

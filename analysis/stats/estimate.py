@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from scipy.special import stdtrit
 
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from scipy.special import fdtrc
 
 from analysis.stats.arrays import Floats, Integers
 from analysis.stats.estimate import Interval, t_estimate
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 
 @dataclass(frozen=True)

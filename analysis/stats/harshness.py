@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.stats.estimate import Estimate, Interval, t_estimate
 from analysis.stats.many_raters import Ratings, ratings_per_entry
-from analysis.stats.undefined import Undefined
+from common.undefined import Undefined
 
 
 @dataclass(frozen=True)

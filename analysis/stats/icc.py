@@ -7,7 +7,7 @@ from scipy.special import fdtrc, fdtri
 
 from analysis.stats.estimate import Interval
 from analysis.stats.many_raters import Ratings, complete_entries
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 _NO_ERROR = Undefined("The ratings hold no error to measure this against.")
 _ALIKE = Undefined("The entries differ too little for this figure.")

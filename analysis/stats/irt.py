@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from analysis.stats.arrays import Floats
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 Model = Literal["rasch", "2pl"]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.stats.moments import NEGLIGIBLE, Moments
 from analysis.stats.reliability import TOO_FEW_RESPONDENTS, from_variances
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 GOOD, FAIR = 0.3, 0.2
 VERY_EASY = 0.9

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
 from analysis.stats.estimate import Estimate, Interval
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 Weighting = Literal["unweighted", "linear", "quadratic"]
 WEIGHTINGS: tuple[Weighting, ...] = ("unweighted", "linear", "quadratic")

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from analysis.stats.arrays import Floats
 from analysis.stats.estimate import Estimate, Interval, t_estimate
 from analysis.stats.kappa import NO_PAIRS, NO_VARIATION
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 Ratings = Floats
 Level = Literal["nominal", "ordinal", "interval"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.stats.arrays import Floats
 from analysis.stats.moments import Moments, moments
-from analysis.stats.undefined import Figure, Undefined
+from common.undefined import Figure, Undefined
 
 BADGES = {"Excellent": 0.9, "Good": 0.8, "Acceptable": 0.7, "Questionable": -math.inf}
 

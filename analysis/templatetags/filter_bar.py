@@ -4,15 +4,15 @@ from django import template
 from django.urls import reverse
 from django.utils.http import urlencode
 
-from analysis.filters import Filter
 from analysis.models import View
-from analysis.sample import Sample
+from analysis.samples.filters import Filter
+from analysis.samples.sample import Sample
 from analysis.workspace.filtering import address_with
 
 register = template.Library()
 
 
-@register.inclusion_tag("workspace/filter_bar.html", takes_context=True)
+@register.inclusion_tag("analysis/workspace/filter_bar.html", takes_context=True)
 def filter_bar(
     context: template.Context, sample: Sample, view: View | None = None
 ) -> dict[str, Any]:

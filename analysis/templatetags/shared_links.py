@@ -9,7 +9,7 @@ from surveys.models import Survey
 register = template.Library()
 
 
-@register.inclusion_tag("workspace/shared_links.html")
+@register.inclusion_tag("analysis/workspace/shared_links.html")
 def shared_links(survey: Survey) -> dict[str, Any]:
     """A survey's public links. Those whose makers can no longer see its results come first."""
     found = Publication.objects.filter(view__survey=survey).select_related("view", "made_by")

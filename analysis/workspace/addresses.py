@@ -9,9 +9,9 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from analysis.filters import Filter
 from analysis.models import View
-from analysis.sample import Sample
+from analysis.samples.filters import Filter
+from analysis.samples.sample import Sample
 from analysis.workspace.filtering import Page, filter_query
 from analysis.workspace.replies import refuse
 from surveys.access import Action, SurveyRequest, survey_page

@@ -9,13 +9,13 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
-from analysis.blocks.base import Block, Options, UnavailableError, Width
-from analysis.filters import Filter
+from analysis.blocks.base import Block, Options, Width
 from analysis.models import Placement, View
 from analysis.results import block_named, checked_options
-from analysis.sample import Sample
+from analysis.samples.filters import Filter
+from analysis.samples.sample import Sample, UnavailableError
+from common.text import clean_text
 from surveys.models import Survey
-from surveys.wording import clean_text
 
 MOST_VIEWS = 50
 MOST_BLOCKS = 60

@@ -10,7 +10,7 @@ from analysis.blocks.base import Block, Category
 from analysis.blocks.options import OptionsForm
 from analysis.models import View
 from analysis.results import block_named
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from analysis.workspace import arranging, removal
 from analysis.workspace.addresses import posted_position, view_address, view_page
 from analysis.workspace.cards import Card, deferred_card
@@ -37,7 +37,7 @@ def drawer(request: SurveyRequest, view: View) -> HttpResponse:
         "query": filter_query(request),
         "back": view_address(request, view, editing=True) + "#add",
     }
-    return render(request, "workspace/drawer.html", context)
+    return render(request, "analysis/workspace/drawer.html", context)
 
 
 @view_page
@@ -105,7 +105,9 @@ def _options_dialog(
         "address": view.get_absolute_url(),
         "query": filter_query(request),
     }
-    return render(request, "workspace/options.html", context, status=422 if form.errors else 200)
+    return render(
+        request, "analysis/workspace/options.html", context, status=422 if form.errors else 200
+    )
 
 
 def _board(
@@ -121,6 +123,6 @@ def _board(
         "address": view.get_absolute_url(),
         "query": filter_query(request),
     }
-    response = retarget(render(request, "workspace/board.html", context), "#board")
+    response = retarget(render(request, "analysis/workspace/board.html", context), "#board")
     reswap(response, f"outerHTML show:{show}:top" if show else "outerHTML focus-scroll:true")  # type: ignore[arg-type]
     return trigger_client_event(response, "close-dialog")

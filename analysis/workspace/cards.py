@@ -11,10 +11,10 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from analysis.blocks import blocks
-from analysis.blocks.base import GRADING_HINT, Block, Data, Finding, UnavailableError, Urgency
+from analysis.blocks.base import GRADING_HINT, Block, Data, Finding, Urgency
 from analysis.models import Placement, View
 from analysis.results import run
-from analysis.sample import Sample
+from analysis.samples.sample import Sample, UnavailableError
 
 # A wrong key spoils every other figure, so what this block finds is read first.
 LEADING_BLOCK = "key-check"

@@ -10,9 +10,9 @@ from typing import Any, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.groups import is_graded
 from analysis.models import Placement
-from analysis.sample import SMALLEST_PUBLIC_GROUP, Sample
+from analysis.samples.groups import is_graded
+from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample
 from grading.cohort import Cohort
 from surveys.models import Question
 from surveys.table.storage import Mask

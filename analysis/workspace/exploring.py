@@ -4,10 +4,10 @@ from typing import Any
 
 from django.http import QueryDict
 
-from analysis.blocks.base import Block, UnavailableError
+from analysis.blocks.base import Block
 from analysis.blocks.options import QuestionsField
 from analysis.results import run
-from analysis.sample import Sample
+from analysis.samples.sample import Sample, UnavailableError
 
 
 def options_in(query: QueryDict, block: Block) -> dict[str, Any]:

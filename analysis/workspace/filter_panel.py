@@ -10,15 +10,15 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from analysis.filters import Filter, LimitsForm
-from analysis.groups import grouping_questions
-from analysis.sample import Sample
+from analysis.samples.filters import Filter, LimitsForm
+from analysis.samples.groups import grouping_questions
+from analysis.samples.sample import Sample
 from analysis.workspace.filtering import address_with, sample_page
 from analysis.workspace.replies import go_to
+from common.markup import plain_text
+from common.redirects import next_url
 from surveys.access import SurveyRequest
-from surveys.markup import plain_text
 from surveys.models import Question
-from surveys.redirects import next_url
 
 MOST_GROUPS_SHOWN = 4
 SCORE_LIMITS = ("score_min", "score_max")
@@ -57,7 +57,7 @@ def filter_panel(request: SurveyRequest, sample: Sample) -> HttpResponse:
     if "question" in request.GET:
         asked = [q for q in with_options if q.column == request.GET["question"]]
         rows = [_answers(question, current) for question in asked]
-        return render(request, "workspace/filter_choices.html", {"rows": linked(rows)})
+        return render(request, "analysis/workspace/filter_choices.html", {"rows": linked(rows)})
 
     names = (*SCORE_LIMITS, *DATE_LIMITS) if survey.is_graded else DATE_LIMITS
     form = LimitsForm(
@@ -76,7 +76,7 @@ def filter_panel(request: SurveyRequest, sample: Sample) -> HttpResponse:
     others = [question for question in with_options if question not in shown]
     context = {"rows": linked(rows), "others": others, "form": form}
     return render(
-        request, "workspace/filter_panel.html", context, status=422 if form.errors else 200
+        request, "analysis/workspace/filter_panel.html", context, status=422 if form.errors else 200
     )
 
 

@@ -9,8 +9,8 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
 
-from analysis.filters import PARAMETERS, Filter
-from analysis.sample import Sample
+from analysis.samples.filters import PARAMETERS, Filter
+from analysis.samples.sample import Sample
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Survey
 
@@ -38,7 +38,7 @@ def address_with(address: str, filter: Filter, *, overrides_saved: bool = False)
 def refuse_filter(request: HttpRequest, error: ValidationError, status: int = 400) -> HttpResponse:
     way_out = address_with(request.get_full_path(), Filter(), overrides_saved=True)
     context = {"problems": error.messages, "way_out": way_out}
-    return render(request, "workspace/refused_filter.html", context, status=status)
+    return render(request, "analysis/workspace/refused_filter.html", context, status=status)
 
 
 def sample_page(page: Callable[Concatenate[SurveyRequest, Sample, ...], HttpResponseBase]) -> Page:

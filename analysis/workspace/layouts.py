@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from analysis.blocks.agreement.sources import likely_raters
 from analysis.blocks.base import Options
-from analysis.groups import grouping_questions, is_graded
-from analysis.raters.sources import likely_raters
-from analysis.sample import Sample
+from analysis.samples.groups import grouping_questions, is_graded
+from analysis.samples.sample import Sample
+from common.text import folded
 from surveys.models import Question
-from surveys.wording import folded
 
 MOST_GROUPS = 2
 MOST_SCALES = 5

@@ -10,7 +10,7 @@ from django_stubs_ext import StrOrPromise
 from analysis.blocks import blocks
 from analysis.blocks.base import GRADING_HINT
 from analysis.models import Placement, View
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from analysis.workspace import layouts
 from analysis.workspace.arranging import create_view, stored_options
 from analysis.workspace.layouts import Wanted

@@ -13,12 +13,12 @@ from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from analysis.filters import Filter
 from analysis.models import Placement, Publication, View
-from analysis.sample import SMALLEST_PUBLIC_GROUP, Sample
+from analysis.samples.filters import Filter
+from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample
 from analysis.workspace.cards import headlines, placed_card
 from analysis.workspace.census import Census
-from surveys.tokens import new_token
+from common.tokens import new_token
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Edition:
                 "responses_until": self.responses_until,
                 "smallest": SMALLEST_PUBLIC_GROUP,
             }
-            html = render_to_string("workspace/publication.html", context)
+            html = render_to_string("analysis/workspace/publication.html", context)
         return {
             "title": f"{view.name} · {view.survey.title}",
             "html": html,

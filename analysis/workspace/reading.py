@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from analysis.models import View
 from analysis.results import block_named
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from analysis.workspace import arranging
 from analysis.workspace.addresses import view_address, view_page, view_sample
 from analysis.workspace.cards import headlines, placed_card
@@ -25,7 +25,7 @@ def analysis(request: SurveyRequest, sample: Sample) -> HttpResponse:
     if first := sample.survey.views.first():
         return redirect(view_address(request, first))
     context = {"tab": "analysis", "presets": offered_presets(sample), "filter": sample.filter}
-    return render(request, "workspace/no_views.html", context)
+    return render(request, "analysis/workspace/no_views.html", context)
 
 
 @view_page
@@ -52,7 +52,7 @@ def show_view(request: SurveyRequest, view: View) -> HttpResponse:
         "address": view.get_absolute_url(),
         "query": filter_query(request),
     }
-    return render(request, "workspace/view.html", context)
+    return render(request, "analysis/workspace/view.html", context)
 
 
 @view_page
@@ -63,7 +63,7 @@ def show_card(request: SurveyRequest, view: View, placement_id: int) -> HttpResp
         # A form in a card sends its user back to the address that the card came from.
         return redirect(f"{view_address(request, view)}#block-{placement.pk}")
     card = placed_card(request, view_sample(request, view), placement, wait=True)
-    return render(request, "workspace/card_content.html", {"card": card})
+    return render(request, "analysis/workspace/card_content.html", {"card": card})
 
 
 @view_page
@@ -76,4 +76,4 @@ def switch_display(request: SurveyRequest, view: View, placement_id: int) -> Htt
     card = placed_card(request, view_sample(request, view), placement, wait=True)
     if card.problem:
         raise ValidationError(card.problem)
-    return render(request, "workspace/card_content.html", {"card": card})
+    return render(request, "analysis/workspace/card_content.html", {"card": card})

@@ -18,14 +18,14 @@ from analysis.blocks import blocks
 from analysis.blocks.base import Block
 from analysis.models import Publication
 from analysis.results import block_named, run
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from analysis.workspace import arranging
 from analysis.workspace.cards import draw
 from analysis.workspace.exploring import options_in
 from analysis.workspace.filtering import filter_query, sample_page
 from analysis.workspace.replies import go_to, refuse
+from common.direction import isolated
 from surveys.access import SurveyRequest
-from surveys.direction import isolated
 
 QUESTIONS_A_PAGE = 60
 
@@ -55,7 +55,7 @@ def results(request: SurveyRequest, sample: Sample) -> HttpResponse:
         block = blocks["score-distribution" if shows_distribution else "test-results"]
         context["test"] = draw(request, sample, block, partial(run, block, sample, {}))
         context["shows_distribution"] = shows_distribution
-    return render(request, "workspace/results.html", context)
+    return render(request, "analysis/workspace/results.html", context)
 
 
 @sample_page
@@ -65,7 +65,7 @@ def save_to_view(request: SurveyRequest, sample: Sample, key: str) -> HttpRespon
     try:
         block = block_named(key)
         if request.method == "GET":
-            return render(request, "workspace/save_to_view.html", _choices(sample, block))
+            return render(request, "analysis/workspace/save_to_view.html", _choices(sample, block))
         with transaction.atomic():
             view = forms.ModelChoiceField(views, required=False).clean(request.POST.get("view"))
             name = request.POST.get("name", "").strip() or str(block.title)

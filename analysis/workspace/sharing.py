@@ -13,12 +13,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analysis.models import Publication, View
-from analysis.sample import SMALLEST_PUBLIC_GROUP
+from analysis.samples.sample import SMALLEST_PUBLIC_GROUP
 from analysis.workspace import publishing
 from analysis.workspace.addresses import view_page
+from common.links import absolute_url
+from common.throttles import Throttle, throttled
 from surveys.access import Action, SurveyRequest, survey_page
-from surveys.accounts.links import absolute_url
-from surveys.accounts.throttles import Throttle, throttled
 from surveys.models import Survey
 from surveys.taking.attempts import anyone_can_sit
 
@@ -34,7 +34,7 @@ def share(request: SurveyRequest, view: View) -> HttpResponse:
         publishing.replace_link(view, posted.get("link", ""), request.user)
     elif request.method == "POST" and ("link" not in posted or view.shared_path):
         publishing.share_view(view, request.user)
-    return render(request, "workspace/share.html", _dialog(request, view))
+    return render(request, "analysis/workspace/share.html", _dialog(request, view))
 
 
 @survey_page(Action.MANAGE)
@@ -54,7 +54,7 @@ def shared_view(request: HttpRequest, token: str) -> HttpResponse:
     publication = get_object_or_404(published, token=token)
     html = publication.html.replace(publication.static_url, settings.STATIC_URL)
     context = {"title": publication.title, "report": mark_safe(html)}
-    response = render(request, "workspace/shared.html", context)
+    response = render(request, "analysis/workspace/shared.html", context)
     response["X-Robots-Tag"] = "noindex"
     return response
 

@@ -1,7 +1,17 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from analysis.workspace import block_editing, reading, results_tab, sharing, view_editing
+from analysis.workspace import (
+    block_editing,
+    compare_page,
+    reading,
+    results_tab,
+    sharing,
+    view_editing,
+)
 from analysis.workspace.filter_panel import filter_panel
+from analysis.workspace.item_choices import question_choices
+from analysis.workspace.raters import pages as raters
+from analysis.workspace.raters.markers import compare_markers
 
 # A board has many buttons, so its templates append these paths to the view's address.
 block_patterns = [
@@ -31,11 +41,18 @@ survey_patterns: list[URLPattern | URLResolver] = [
     path("results/", results_tab.results, name="survey-results"),
     path("results/save/<slug:key>/", results_tab.save_to_view, name="save-to-view"),
     path("filter/", filter_panel, name="survey-filter"),
+    path("compare/", compare_page.compare, name="survey-compare"),
+    path("compare/workbook/", compare_page.download, name="survey-compare-workbook"),
+    path("agreement/", raters.agreement, name="survey-agreement"),
+    path("agreement/order/", raters.confirm_order, name="survey-rater-order"),
+    path("marking/<int:question_id>/agreement/", compare_markers, name="marking-agreement"),
+    path("questions/<int:question_id>/choices/", question_choices, name="question-choices"),
     path("analysis/", reading.analysis, name="survey-analysis"),
     path("views/new/", view_editing.new_view, name="view-new"),
     path("views/<int:view_id>/", include(view_patterns)),
 ]
 urlpatterns = [
+    path("surveys/double-coding/", raters.create_sheet, name="double-coding-create"),
     path("surveys/<int:survey_id>/", include(survey_patterns)),
     path("shared/<slug:token>/", sharing.shared_view, name="shared-view"),
 ]

@@ -10,24 +10,26 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST
 
-from analysis.filters import Filter
 from analysis.models import View
-from analysis.sample import Sample
+from analysis.samples.filters import Filter
+from analysis.samples.sample import Sample
 from analysis.workspace import arranging
 from analysis.workspace.addresses import posted_position, view_address, view_page
 from analysis.workspace.filtering import sample_page
 from analysis.workspace.presets import create_from_preset, offered_presets
 from analysis.workspace.replies import go_to, refuse
+from common.direction import isolated
 from common.merging import MergingForm
 from surveys.access import SurveyRequest
-from surveys.direction import isolated
 
 
 @sample_page
 @require_http_methods(["GET", "POST"])
 def new_view(request: SurveyRequest, sample: Sample) -> HttpResponse:
     if request.method == "GET":
-        return render(request, "workspace/new_view.html", {"presets": offered_presets(sample)})
+        return render(
+            request, "analysis/workspace/new_view.html", {"presets": offered_presets(sample)}
+        )
     preset, name = request.POST.get("template", "blank"), request.POST.get("name", "")
     try:
         view = create_from_preset(sample.survey, preset, name)
@@ -53,7 +55,7 @@ def rename(request: SurveyRequest, view: View) -> HttpResponse:
     form = RenameForm(posted, initial={"name": view.name})
     if not form.is_valid():
         status = 422 if form.errors else 200
-        return render(request, "workspace/rename_view.html", {"form": form}, status=status)
+        return render(request, "analysis/workspace/rename_view.html", {"form": form}, status=status)
     arranging.rename_view(view, form.cleaned_data["name"] or "")
     return go_to(request, view_address(request, view))
 

@@ -7,16 +7,17 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from analysis.blocks import blocks
-from analysis.blocks.base import Data, UnavailableError
-from analysis.consistency.item_verdicts import WORDS
-from analysis.consistency.wording import BADGE_LOOKS
+from analysis.blocks.base import Data
 from analysis.formatting import reason
+from analysis.reliability.item_verdicts import WORDS
+from analysis.reliability.wording import BADGE_LOOKS
 from analysis.results import run
-from analysis.stats.undefined import Undefined
-from analysis.workbooks import PERCENT, THREE_DECIMALS
+from analysis.samples.sample import UnavailableError
+from common.undefined import Undefined
 from exports.dataset import Dataset
 from exports.excel.writing import Sheet
 from tabular import codebook
+from tabular.workbook_writing import PERCENT, THREE_DECIMALS
 
 
 def sheets_of(dataset: Dataset) -> Iterator[Sheet]:

@@ -9,10 +9,10 @@ from typing import Any
 import pyarrow as pa
 from rustpy_xlsxwriter import Format, write_worksheets
 
-from analysis import workbooks
 from exports.tables import batches, early_days_as_text, part_of, spelt_out, texts_over
 from surveys.jobs.kinds import JobError
 from surveys.jobs.progress import Progress
+from tabular import workbook_writing
 
 # Excel counts a 29 February 1900 that never was, and has no days before that year.
 EARLIEST_DAY = date(1900, 3, 1)
@@ -61,7 +61,7 @@ def write_workbook(sheets: Sequence[Sheet], path: Path, progress: Progress) -> l
         readers.append(
             (sheet.name, pa.RecordBatchReader.from_batches(spelt_out(table.schema), rows))
         )
-    heading = Format().set_bold().set_background_color(workbooks.HEADING_COLOUR)
+    heading = Format().set_bold().set_background_color(workbook_writing.HEADING_COLOUR)
     try:
         write_worksheets(
             readers,
@@ -80,11 +80,11 @@ def write_workbook(sheets: Sequence[Sheet], path: Path, progress: Progress) -> l
 
 def _check_fit(table: pa.Table) -> None:
     try:
-        workbooks.check_size(len(table) + 1, table.num_columns)
-        for _name, texts in texts_over(table, workbooks.MAX_CHARACTERS):
+        workbook_writing.check_size(len(table) + 1, table.num_columns)
+        for _name, texts in texts_over(table, workbook_writing.MAX_CHARACTERS):
             for text in texts.to_pylist():
-                workbooks.check_length(text)
-    except workbooks.TooLargeError as error:
+                workbook_writing.check_length(text)
+    except workbook_writing.TooLargeError as error:
         raise JobError(str(error)) from None
 
 
@@ -93,7 +93,7 @@ def _widths(table: pa.Table) -> Iterator[float]:
     for name, column in zip(top.column_names, top.columns, strict=True):
         is_number = pa.types.is_floating(column.type)
         texts = [] if is_number else column.cast(pa.string()).drop_null().to_pylist()
-        yield workbooks.fitted_width([f"{name} ▾", *texts], most=WIDEST)
+        yield workbook_writing.fitted_width([f"{name} ▾", *texts], most=WIDEST)
 
 
 def _looks(sheet: Sheet) -> Iterator[tuple[str, Format]]:

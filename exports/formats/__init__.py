@@ -1,6 +1,6 @@
 """The export formats. Adding one takes a module here."""
 
+from common.registry import Registry
 from exports.formats.base import Format
-from surveys.registry import Registry
 
 formats: Registry[Format] = Registry(__name__)

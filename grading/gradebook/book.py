@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from grading.cohort import Cohort
 from grading.scoring import DECIMALS, Scores
 from surveys.models import Participant, Survey
-from surveys.names import sort_keys
+from surveys.table.names import sort_keys
 from surveys.taking.schedule import Phase, phase
 from surveys.types.base import Measure, Variable
 

@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from common.merging import MergingForm
 from grading.gradebook.book import Gradebook
 from grading.letters import Band, as_text, bands_of, parse_bands, set_bands
-from grading.returning.release import what_is_shown
+from grading.student_results.release import what_is_shown
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Survey
 
@@ -50,7 +50,7 @@ def gradebook(request: SurveyRequest, survey: Survey) -> HttpResponse:
         "absent": book.rows["result"].null_count,
         "shown": what_is_shown(survey),
     }
-    return render(request, "gradebook/gradebook.html", context)
+    return render(request, "grading/gradebook/gradebook.html", context)
 
 
 @require_http_methods(["GET", "POST"])
@@ -62,4 +62,4 @@ def letter_bands(request: SurveyRequest, survey: Survey) -> HttpResponse:
         set_bands(survey, form.cleaned_data["bands"], request.user)
         return HttpResponseClientRefresh()
     status = 422 if form.errors else 200
-    return render(request, "gradebook/letters.html", {"form": form}, status=status)
+    return render(request, "grading/gradebook/letters.html", {"form": form}, status=status)

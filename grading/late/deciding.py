@@ -10,12 +10,14 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from grading import marks
-from surveys import keys, responses, shuffling
+from surveys import shuffling
 from surveys.answers import unread
+from surveys.editing import history
 from surveys.models import Survey
 from surveys.models.ending import Ending
+from surveys.storing import responses
 from surveys.taking import late
-from surveys.taking.paper import paper_of
+from surveys.taking.questionnaire import questionnaire_of
 
 
 def version_of(ending: Ending) -> str:
@@ -39,15 +41,15 @@ def decide(survey: Survey, version: str, user: User, *, accept: bool) -> bool:
         _accept(survey, ending, user)
     else:
         ending.verdict = Ending.Verdict.DECLINED
-        keys.note(survey, user, _("Declined late answers"), ending.response)
+        history.add_entry(survey, user, _("Declined late answers"), ending.response)
     ending.save()
     return True
 
 
 def _accept(survey: Survey, ending: Ending, user: User) -> None:
-    paper, counted = paper_of(survey), late.counted_answers(ending)
-    answers = late.applied(paper, counted, ending.late)
-    changed = late.differing(paper, counted, answers)
+    questionnaire, counted = questionnaire_of(survey), late.counted_answers(ending)
+    answers = late.applied(questionnaire, counted, ending.late)
+    changed = late.differing(questionnaire, counted, answers)
     if ending.response:
         marks.edit_answers(ending.response, changed, answers, user)
     else:
@@ -60,7 +62,7 @@ def _accept(survey: Survey, ending: Ending, user: User) -> None:
         )
     names = ", ".join(question.name for question in changed)
     note = _("Accepted late answers to %(names)s") % {"names": names}
-    keys.note(survey, user, note, ending.response)
+    history.add_entry(survey, user, note, ending.response)
     ending.has_unread |= any(unread(question, answers) for question in changed)
     if not survey.is_anonymous:
         ending.stamps |= {name: stamp for name, (stamp, _values) in ending.late.items()}

@@ -14,15 +14,15 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from grading.late.deciding import decide, named_in, version_of
-from grading.paper import Line, Outcome
-from grading.returning.release import what_is_shown
+from grading.marked_response import Line, Outcome
+from grading.student_results.release import what_is_shown
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.answers import unread
 from surveys.models import Question, Survey
 from surveys.models.ending import Ending
 from surveys.taking import late
 from surveys.taking.attempts import finish_overdue
-from surveys.taking.paper import paper_of
+from surveys.taking.questionnaire import questionnaire_of
 
 PAGE_SIZE = 50
 
@@ -71,7 +71,7 @@ def review(request: SurveyRequest, survey: Survey) -> HttpResponse:
         "unread_cases": [case for case in _cases(survey, with_unread) if case.unread],
         "with_unread": [version_of(ending) for ending in with_unread],
     }
-    return render(request, "late/review.html", context)
+    return render(request, "grading/late/review.html", context)
 
 
 @survey_page(Action.EDIT)
@@ -108,17 +108,17 @@ def _in_order(endings: QuerySet[Ending]) -> QuerySet[Ending]:
 
 
 def _cases(survey: Survey, endings: Sequence[Ending]) -> list[Case]:
-    paper, cases = paper_of(survey), []
-    identifiers = [question for question in paper.questions if question.kind.is_identifier]
+    questionnaire, cases = questionnaire_of(survey), []
+    identifiers = [question for question in questionnaire.questions if question.kind.is_identifier]
     for ending in endings:
         response, counted = ending.response, late.counted_answers(ending)
-        answers = late.applied(paper, counted, ending.late)
-        changed = late.differing(paper, counted, answers)
+        answers = late.applied(questionnaire, counted, ending.late)
+        changed = late.differing(questionnaire, counted, answers)
         given = (counted.get(q.column) or answers.get(q.column, "") for q in identifiers)
         name = str((response and response.participant) or " ".join(given).strip())
         marked = {mark.question_id for mark in response.marks.all()} if response else set()
         changes = [(_line(question, counted), _line(question, answers)) for question in changed]
-        typed = [(q, text) for q in paper.questions if (text := unread(q, counted))]
+        typed = [(q, text) for q in questionnaire.questions if (text := unread(q, counted))]
         loses_marks = any(question.pk in marked for question in changed)
         cases.append(Case(ending, version_of(ending), name, changes, typed, loses_marks))
     return cases

@@ -8,7 +8,7 @@ from common.merging import MergingForm
 from grading.marks import clean_points
 from grading.models import Mark
 from surveys.models import Question
-from surveys.numbers import plain
+from tabular.numbers import plain
 
 
 class MarkForm(forms.Form):

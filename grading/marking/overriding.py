@@ -7,9 +7,9 @@ from django_htmx.http import HttpResponseClientRefresh
 from grading import marks
 from grading.marking.forms import OverrideForm
 from grading.models import Mark
-from surveys import responses
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Response, Survey
+from surveys.storing import responses
 
 
 @require_http_methods(["GET", "POST"])
@@ -23,7 +23,7 @@ def override(request: SurveyRequest, survey: Survey, number: int, question_id: i
         marks.withdraw_override(response, question, request.user)
         return HttpResponseClientRefresh()
     with transaction.atomic():
-        responses.hold(response)
+        responses.lock(response)
         given = marks.scoring_marks(response)[question.pk]
         mark = given[-1] if given else None
         form = OverrideForm(question, mark, request.POST or None)
@@ -33,4 +33,6 @@ def override(request: SurveyRequest, survey: Survey, number: int, question_id: i
             return HttpResponseClientRefresh()
     context: dict[str, object] = {"question": question, "mark": mark, "form": form}
     context["comments"] = [each.comment for each in given if each.comment and not each.is_override]
-    return render(request, "marking/override.html", context, status=422 if form.errors else 200)
+    return render(
+        request, "grading/marking/override.html", context, status=422 if form.errors else 200
+    )

@@ -29,7 +29,9 @@ def overview(request: SurveyRequest, survey: Survey) -> HttpResponse:
     if written := list(filter(is_written, survey.questions.all())):
         sat = Cohort.load(survey, written).sat
         progress = [_progress(question, sat) for question in written]
-    return render(request, "marking/overview.html", {"tab": "marking", "progress": progress})
+    return render(
+        request, "grading/marking/overview.html", {"tab": "marking", "progress": progress}
+    )
 
 
 def _progress(question: Question, cohort: Cohort) -> Progress:

@@ -12,9 +12,9 @@ from grading.marking.forms import MarkForm
 from grading.marking.queue import Queue
 from grading.marking.written import answers_to, written_or_404
 from grading.models import Mark
-from surveys import responses
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Question, Response, Survey
+from surveys.storing import responses
 
 MOST_QUICK_POINTS = 10
 
@@ -37,7 +37,7 @@ def queue(
 
     response = get_object_or_404(Response.objects.visible(survey), number=number)
     with transaction.atomic():
-        responses.hold(response)  # So that the second of two markers sees the first one's stamp.
+        responses.lock(response)  # So that the second of two markers sees the first one's stamp.
         mark = response.marks.filter(question=question, round=round).first()
         stamp = mark.marked_at.isoformat() if mark else ""
         response.refresh_from_db(fields=["answers"])
@@ -74,7 +74,9 @@ def queue(
             "next": line.numbers[place + 1] if place + 1 < len(line.numbers) else None,
             "quick_points": _quick_points(question),
         }
-    return render(request, "marking/queue.html", context, status=422 if form.errors else 200)
+    return render(
+        request, "grading/marking/queue.html", context, status=422 if form.errors else 200
+    )
 
 
 def _go_on(request: SurveyRequest, line: Queue, number: int | None) -> HttpResponse:

@@ -6,10 +6,10 @@ import pyarrow as pa
 from django.contrib.auth.models import User
 
 from grading.cohort import Cohort
+from grading.marked_response import Outcome
 from grading.marking.written import has_mark, left_to_a_marker
 from grading.models import Mark
-from grading.paper import Outcome
-from surveys import keys
+from surveys.editing import keys
 from surveys.models import Question, ScoreChange
 from surveys.types.text import as_compared
 

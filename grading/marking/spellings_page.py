@@ -14,8 +14,8 @@ from django.views.decorators.http import require_http_methods
 from grading.marking import spellings
 from grading.marking.written import answers_to, written_or_404
 from surveys.access import Action, SurveyRequest, survey_page
+from surveys.editing.previews import to_preview
 from surveys.models import Question, ScoreChange, Survey
-from surveys.redirects import to_preview
 
 PAGE_SIZE = 100
 
@@ -43,7 +43,7 @@ def review_spellings(request: SurveyRequest, survey: Survey, question_id: int) -
         "rows": [(each, spellings.normal(question, each.text) in own) for each in page],
         "others": sum(each.count - each.marked_by_hand for each in found if not each.is_accepted),
     }
-    return render(request, "marking/spellings.html", context)
+    return render(request, "grading/marking/spellings.html", context)
 
 
 @transaction.atomic

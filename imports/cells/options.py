@@ -8,8 +8,8 @@ from string import ascii_uppercase
 from django.utils.translation import gettext as _
 
 from imports.draft import Draft
-from surveys.selections import split_labels
 from tabular.errors import CellError, shorten
+from tabular.selections import split_labels
 
 # Joins selections that an adapter has already told apart. No typed cell holds it.
 BETWEEN = "\x1f"

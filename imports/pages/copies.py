@@ -34,7 +34,7 @@ def survey_save_file(request: SurveyRequest, survey: Survey) -> HttpResponse:
         user=request.user,
         title=_("Saving %(title)s to a file") % {"title": survey.title},
         survey=survey,
-        small=survey.issued <= SMALL_RESPONSES,
+        small=survey.last_number <= SMALL_RESPONSES,
         back_url=survey.get_absolute_url(),
     )
     return respond(request, job)

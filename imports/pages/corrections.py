@@ -9,6 +9,7 @@ from typing import Any
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from common.text import NUL_OR_SURROGATE
 from imports.cells.options import Options
 from imports.choices import Choices
 from imports.draft import CHOICES, Draft, Kind
@@ -18,7 +19,6 @@ from imports.pages.rows import key_of, lettered, options_text
 from imports.planning import Plan
 from imports.questions import sheet
 from imports.questions.sheet import split_list
-from surveys.wording import NUL_OR_SURROGATE
 from tabular.errors import CellError, shorten
 from tabular.numbers import number_or_none
 from tabular.roles.preview import COLUMN_NAMES, ROW_NAMES, posted_roles

@@ -28,8 +28,8 @@ from imports.planning import score_candidates
 from imports.review import Review
 from imports.saved.restoring import is_saved_survey
 from imports.tasks import IMPORT, READ
-from surveys.numbers import plain
 from tabular.errors import UnreadableError
+from tabular.numbers import plain
 
 
 @login_required

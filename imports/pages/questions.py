@@ -22,8 +22,8 @@ from imports.questions.adding import add_questions, questions_for
 from imports.questions.found import Found
 from imports.questions.sheet import COLUMN_NAMES, ROW_NAMES, is_fixable, sheet_questions
 from surveys.access import Action, SurveyRequest, survey_page
+from surveys.editing.previews import to_preview
 from surveys.models import Survey
-from surveys.redirects import to_preview
 from tabular import read_grid
 from tabular.errors import UnreadableError
 from tabular.roles import Given, Reading

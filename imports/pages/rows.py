@@ -12,10 +12,10 @@ from imports.layout import Entry
 from imports.planning import Plan
 from imports.planning.options import in_series, options_of
 from imports.questions.building import TYPES, right_options
-from surveys.numbers import plain
-from surveys.types import question_types
+from surveys.models import question_types
 from tabular import limits
 from tabular.errors import CellError, shorten
+from tabular.numbers import plain
 
 ROLES = {Kind.SUBMITTED: _("Time submitted"), Kind.SKIP: _("Leave out")}
 

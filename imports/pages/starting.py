@@ -12,7 +12,7 @@ from imports import uploads
 from imports.models import Upload
 from imports.pages.forms import UploadForm
 from imports.tasks import IMPORT
-from surveys.access import Action, SurveyRequest, reach, survey_page
+from surveys.access import Action, SurveyRequest, authorised_survey, survey_page
 from surveys.jobs.dispatch import start
 from surveys.jobs.kinds import JobKind
 from surveys.jobs.views import respond
@@ -49,7 +49,7 @@ def own_upload(request: HttpRequest, upload_id: UUID) -> Upload | None:
     assert isinstance(request.user, User)
     upload = Upload.objects.filter(pk=upload_id, user=request.user).first()
     if upload and upload.survey_id:
-        upload.survey, _rights = reach(request.user, upload.survey_id, Action.EDIT)
+        upload.survey, _rights = authorised_survey(request.user, upload.survey_id, Action.EDIT)
     return upload if upload and upload.path.exists() else None
 
 

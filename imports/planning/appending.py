@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 from django.utils.translation import gettext as _
 
+from common.text import folded
 from imports.cells.selections import selections
 from imports.choices import Choices
 from imports.draft import CHOICES, Draft, Kind
@@ -19,10 +20,9 @@ from imports.planning.options import merge_spellings, options_of
 from imports.questions.building import draft_of, question_from, right_options
 from imports.sources.base import squeezed
 from surveys.models import Question
-from surveys.numbers import plain
-from surveys.wording import folded
 from tabular import limits
 from tabular.errors import CellError, shorten
+from tabular.numbers import plain
 
 WHOLE_NAME = re.compile(
     r"(your|full|student|pupil|candidate|learner|participant|respondent|trainee)?(name)?"

@@ -4,10 +4,10 @@ from collections import defaultdict
 
 from django.utils.translation import gettext as _
 
+from common.text import folded
 from imports.draft import CHOICES, Draft, Kind
 from imports.layout import ROUNDING, Entry
 from imports.planning.options import options_of
-from surveys.wording import folded
 from tabular.column import Column
 from tabular.errors import CellError
 from tabular.numbers import number_or_none

@@ -9,9 +9,10 @@ from django.utils.translation import gettext as _
 from imports.draft import CHOICES, Draft, Kind
 from imports.questions.building import question_from
 from imports.questions.found import Found
-from surveys import questions
+from surveys.editing import questions
+from surveys.editing.context import editing
+from surveys.editing.rules import MOST_QUESTIONS
 from surveys.models import Question, ScoreChange, Survey
-from surveys.rules import MOST_QUESTIONS
 from tabular.errors import CellError, UnreadableError
 from tabular.numbers import is_numeric_key
 
@@ -42,7 +43,7 @@ def questions_for(survey: Survey, found: Found) -> list[Question]:
 
 def add_questions(survey: Survey, found: Found, user: User) -> tuple[int, ScoreChange | None]:
     """How many there are, and the proposal that holds them all if they could move scores."""
-    with survey.editing(user) as edit:
+    with editing(survey, user) as edit:
         built = questions_for(survey, found)
         for position, question in enumerate(built, questions.next_position(survey)):
             question.survey, question.position = survey, position

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 
 from imports.cells.options import options_for
 from imports.draft import CHOICES, Draft, Kind
-from surveys import options
+from surveys.editing import options
 from surveys.models import Question
-from surveys.numbers import plain
 from tabular import limits
 from tabular.errors import CellError
+from tabular.numbers import plain
 
 TYPES = {kind: kind.value for kind in Kind} | {Kind.ESSAY: "long-text"}
 KINDS = {key: kind for kind, key in TYPES.items()}

@@ -7,13 +7,12 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
+from common.markup import plain_text
 from imports.draft import Draft, Kind
 from imports.questions import markdown
 from imports.questions.found import Found, Remark, UnsupportedError
-from surveys.markup import plain_text
-from surveys.numbers import plain
 from tabular.errors import shorten
-from tabular.numbers import number_or_none
+from tabular.numbers import number_or_none, plain
 
 # While an item is taken apart, its escaped characters stand in as Unicode noncharacters.
 STAND_INS = {character: chr(0xFDD0 + index) for index, character in enumerate("\\:#={}~")}

@@ -7,8 +7,8 @@ from functools import cache
 from bs4 import BeautifulSoup, Tag
 from markdownify import MarkdownConverter
 
-from surveys.formulas import LONGEST_FORMULA
-from surveys.markup import literal
+from common.formulas import LONGEST_FORMULA
+from common.markup import literal
 
 _INSIDE = f".{{1,{LONGEST_FORMULA}}}?"
 FORMULA = re.compile(rf"\\\(({_INSIDE})\\\)|\\\[({_INSIDE})\\\]|\$\$({_INSIDE})\$\$", re.S)

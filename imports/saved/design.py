@@ -12,13 +12,14 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from analysis.models import Placement, View
+from common.text import clean_text
 from imports.saved.records import Record, record_of, row_from
-from surveys import options
-from surveys.codes import following_labels
-from surveys.missing import with_usual_missing
+from surveys.editing import options
+from surveys.editing.codes import following_labels
+from surveys.editing.context import editing
+from surveys.editing.missing import with_usual_missing
+from surveys.editing.rules import MOST_QUESTIONS
 from surveys.models import Option, Question, Section, Survey
-from surveys.rules import MOST_QUESTIONS
-from surveys.wording import clean_text
 
 FILTERED_ANSWER = re.compile(r"(?<=answer=)\d+")
 
@@ -47,7 +48,7 @@ def duplicate(survey: Survey, owner: User) -> Survey:
     copy.title = (_("Copy of %(title)s") % {"title": survey.title})[:200]
     copy.status, copy.opens_at, copy.closes_at = Survey.Status.DRAFT, None, None
     copy.save()
-    with copy.editing(owner, copying=True):
+    with editing(copy, owner, copying=True):
         build(copy, design)
     return copy
 

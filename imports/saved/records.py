@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import orjson
 from django.db import models
 
-from surveys.wording import clean_text
+from common.text import clean_text
 
 Record = dict[str, Any]
 Row = TypeVar("Row", bound=models.Model)

@@ -17,21 +17,23 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError
 from django.utils.translation import gettext as _
 
+from common.text import clean_text
 from grading import letters
 from grading.models import Mark
 from imports.saved import DESIGN, FORMAT, MARKS, RESPONSES, VERSION, image_name
 from imports.saved.design import build
 from imports.saved.records import Record, row_from
 from imports.staging import Stage
-from surveys import batches, keys
 from surveys.answers import OTHER_LIMIT
-from surveys.images import store_image, tokens_in
+from surveys.editing import history
+from surveys.editing.context import editing
+from surveys.editing.images import store_image, tokens_in
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Participant, Question, Survey
 from surveys.models.image import Image
+from surveys.storing import batches
 from surveys.table.encoding import FACTS, answer_schema, unread_schema
 from surveys.taking import entries
-from surveys.wording import clean_text
 from tabular import limits
 from tabular.archive import open_archive
 from tabular.errors import UnreadableError
@@ -68,7 +70,7 @@ def restore_survey(
         roster = {p["id"]: row_from(Participant, p, survey=survey) for p in design["roster"]}
         for person in roster.values():
             person.emailed = False  # Their link is new.
-        with survey.editing(owner, copying=True):
+        with editing(survey, owner, copying=True):
             survey.save()
             questions = build(survey, design)
             Participant.objects.bulk_create(roster.values(), 500)
@@ -79,7 +81,7 @@ def restore_survey(
             progress(0.3, _("Storing the responses"))
             batches.fill(batch, rows, lambda done: progress(0.3 + 0.7 * done / len(rows)))
             _restore_marks(archive, survey, questions, rows["number"].to_pylist())
-        keys.note(survey, owner, _("Restored from a saved file"))
+        history.add_entry(survey, owner, _("Restored from a saved file"))
         stage.publish(survey, batch)
     return survey
 

@@ -10,7 +10,7 @@ from grading.models import Mark
 from imports.saved import DESIGN, FORMAT, MARKS, RESPONSES, VERSION, image_name
 from imports.saved.design import design_of
 from imports.saved.records import dumps, record_of
-from surveys.images import tokens_in
+from surveys.editing.images import tokens_in
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Question, Response, Survey
 from surveys.models.image import Image
@@ -41,8 +41,8 @@ def save_survey(survey: Survey, path: Path, progress: Progress = no_progress) ->
 
 def _write_responses(survey: Survey, lines: IO[bytes], progress: Progress) -> None:
     visible = Response.objects.visible(survey)
-    for first in range(1, survey.issued + 1, SPAN):
-        progress(first / survey.issued)
+    for first in range(1, survey.last_number + 1, SPAN):
+        progress(first / survey.last_number)
         rows = visible.filter(number__range=(first, first + SPAN - 1))
         records = (
             dict(zip(FACTS.names, facts, strict=True), answers=orjson.Fragment(answers))

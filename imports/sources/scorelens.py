@@ -11,9 +11,9 @@ from imports.draft import Draft, Kind
 from imports.layout import Entry, Layout, Total
 from imports.questions.building import KINDS
 from imports.sources.base import Source, ticks
-from surveys.csv_files import FORMULA_STARTS
 from tabular import codebook
 from tabular.column import Column
+from tabular.csv_files import FORMULA_STARTS
 from tabular.numbers import number_or_none
 from tabular.table import Table
 

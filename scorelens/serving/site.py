@@ -8,9 +8,9 @@ from typing import Any
 
 from django.conf import settings
 
+from common import garbage
 from scorelens.serving.messages import Reply, Request
 from scorelens.wsgi import application
-from surveys import garbage
 
 import_module(settings.ROOT_URLCONF)
 import_module("pandas")  # Arrow imports it when first used.

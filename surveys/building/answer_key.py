@@ -11,11 +11,13 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from surveys import keys
+from common.redirects import next_url
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.building import inputs
+from surveys.editing import keys
+from surveys.editing.context import editing
+from surveys.editing.previews import to_preview
 from surveys.models import Question, Response, Survey, Treatment
-from surveys.redirects import next_url, to_preview
 
 
 @dataclass
@@ -85,7 +87,7 @@ def answer_key(request: SurveyRequest, survey: Survey) -> HttpResponse:
     if request.method != "POST":
         return _page(request, survey, _rows(survey, None), back)
     try:
-        with survey.editing(request.user) as edit:
+        with editing(survey, request.user) as edit:
             rows = _rows(survey, dict(request.POST.lists()))
             wanted = {row.question: fields for row in rows if (fields := row.wanted())}
             if any(row.errors for row in rows):
@@ -114,4 +116,4 @@ def _page(request: SurveyRequest, survey: Survey, rows: list[KeyRow], back: str)
         "has_responses": Response.objects.visible(survey).exists(),
         "treatments": [(value, str(label)) for value, label in Treatment.choices],
     }
-    return render(request, "building/answer_key.html", context)
+    return render(request, "surveys/building/answer_key.html", context)

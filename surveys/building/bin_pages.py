@@ -9,10 +9,10 @@ from django.views.decorators.http import require_POST, require_safe
 from surveys import bin
 from surveys.access import Action, SurveyRequest, rights_of, survey_page, surveys_of
 from surveys.building.home import with_counts
+from surveys.building.purging import PURGE
 from surveys.jobs import dispatch
 from surveys.jobs.views import respond
 from surveys.models import Survey
-from surveys.tasks import PURGE
 
 MOST_RESPONSES_INLINE = 5000
 
@@ -22,7 +22,7 @@ MOST_RESPONSES_INLINE = 5000
 def contents(request: HttpRequest) -> HttpResponse:
     binned = surveys_of(request.user, binned=True).order_by("-binned_at")
     rows = [(*row, rights_of(request.user, row[0])[Action.MANAGE]) for row in with_counts(binned)]
-    return render(request, "building/bin.html", {"rows": rows})
+    return render(request, "surveys/building/bin.html", {"rows": rows})
 
 
 @survey_page(Action.MANAGE)
@@ -51,7 +51,7 @@ def purge(request: SurveyRequest, survey: Survey) -> HttpResponse:
         user=request.user,
         title=_("Deleting “%(title)s” for good") % {"title": survey.title},
         arguments={"survey": survey.pk},
-        small=survey.issued <= MOST_RESPONSES_INLINE,
+        small=survey.last_number <= MOST_RESPONSES_INLINE,
         back_url=reverse("survey-bin"),
     )
     return respond(request, job)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from surveys import readiness
+from surveys.building import readiness
 from surveys.conditions import source_of
+from surveys.editing.outline import Item, Outline
 from surveys.models import Question, Survey, Treatment
-from surveys.numbers import plain
-from surveys.outline import Item, Outline
+from tabular.numbers import plain
 
 MOST_OPTIONS_SHOWN = 12
 
@@ -32,7 +32,7 @@ class Card:
 
     @property
     def template(self) -> str:
-        return f"building/cards/{self.item.kind}.html"
+        return f"surveys/building/cards/{self.item.kind}.html"
 
     @property
     def question(self) -> Question:

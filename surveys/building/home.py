@@ -13,11 +13,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from common.searching import matching_ids
 from surveys.access import Action, SurveyRequest, survey_page, surveys_of
 from surveys.models import Question, Response, Survey
 from surveys.models.attempt import Attempt
 from surveys.models.survey import validate_time_zone
-from surveys.searching import matching_ids
 from surveys.taking.attempts import finish_overdue
 
 PER_PAGE = 30
@@ -59,7 +59,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "words": words,
         "binned": surveys_of(request.user, binned=True).count(),
     }
-    return render(request, "building/home.html", context)
+    return render(request, "surveys/building/home.html", context)
 
 
 def with_counts(surveys: Iterable[Survey]) -> list[tuple[Survey, int, int]]:
@@ -76,7 +76,7 @@ def create(request: HttpRequest) -> HttpResponse:
     form = NewSurveyForm(posted, instance=Survey(owner_id=request.user.pk))
     if form.is_valid():
         return redirect("survey-questions", form.save().pk)
-    return render(request, "building/new_survey.html", {"form": form})
+    return render(request, "surveys/building/new_survey.html", {"form": form})
 
 
 @survey_page(Action.SEE)

@@ -8,9 +8,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from surveys.models import Question
-from surveys.numbers import plain
 from surveys.types.inputs import Input
-from tabular.numbers import parse_number
+from tabular.numbers import parse_number, plain
 
 # What a browser posts: the values under each field's name.
 Values = Mapping[str, list[str]]
@@ -18,7 +17,7 @@ Values = Mapping[str, list[str]]
 
 @dataclass(frozen=True)
 class Box:
-    """An input as building/box.html draws it."""
+    """An input as surveys/building/box.html draws it."""
 
     input: Input
     name: str

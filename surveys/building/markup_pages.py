@@ -8,9 +8,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import trigger_client_event
 
+from common import markup
 from common.repeats import repeatable
-from surveys import images, markup
 from surveys.access import Action, SurveyRequest, survey_page
+from surveys.editing import images
 from surveys.models import Survey
 from surveys.models.image import Image
 
@@ -51,7 +52,7 @@ def upload(request: SurveyRequest, survey: Survey) -> HttpResponse:
             code = markup.image_code(form.cleaned_data["description"], stored.get_absolute_url())
             return trigger_client_event(HttpResponse(status=204), "image-stored", {"code": code})
     status = 422 if form.is_bound else 200
-    return render(request, "building/image_dialog.html", {"form": form}, status=status)
+    return render(request, "surveys/building/image_dialog.html", {"form": form}, status=status)
 
 
 @require_safe

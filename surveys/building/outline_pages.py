@@ -11,15 +11,15 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from surveys import questions
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.building import cards
 from surveys.building.editors import EDITORS
 from surveys.building.editors.base import Editor
-from surveys.models import Survey
-from surveys.outline import Item, Outline, Row, Stored, duplicated, key_of, place
-from surveys.redirects import to_preview
-from surveys.types import question_types
+from surveys.editing import questions
+from surveys.editing.context import editing
+from surveys.editing.outline import Item, Outline, Row, Stored, duplicated, key_of, place
+from surveys.editing.previews import to_preview
+from surveys.models import Survey, question_types
 
 
 @survey_page(Action.EDIT)
@@ -28,7 +28,7 @@ def questions_tab(request: SurveyRequest, survey: Survey) -> HttpResponse:
     outline = Outline(survey)
     types = [kind for kind in question_types.values() if kind.offered]
     context = cards.context_of(outline, outline.items) | {"tab": "questions", "types": types}
-    return render(request, "building/questions.html", context)
+    return render(request, "surveys/building/questions.html", context)
 
 
 @survey_page(Action.EDIT)
@@ -85,7 +85,7 @@ def _store(request: SurveyRequest, form: Editor) -> Stored | None:
     if not form.is_valid():
         return None
     try:
-        with form.survey.editing(request.user) as edit:
+        with editing(form.survey, request.user) as edit:
             rows = form.store(request.user)
             if not form.item and "after" in request.POST:
                 place(form.survey, rows, request.POST["after"])
@@ -98,7 +98,7 @@ def _store(request: SurveyRequest, form: Editor) -> Stored | None:
 @survey_page(Action.EDIT)
 @require_POST
 def move(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    with survey.editing(request.user):
+    with editing(survey, request.user):
         if not (item := Outline(survey).find(request.POST.get("item", ""))):
             return _gone()
         place(survey, item.span, request.POST.get("after", ""))
@@ -119,7 +119,7 @@ def duplicate(request: SurveyRequest, survey: Survey) -> HttpResponse:
 @survey_page(Action.EDIT)
 @require_POST
 def delete(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    with survey.editing(request.user) as edit:
+    with editing(survey, request.user) as edit:
         if not (item := Outline(survey).find(request.POST.get("item", ""))):
             return _gone()
         if item.section:
@@ -164,11 +164,11 @@ def _show(request: SurveyRequest, stored: Stored, another: str | None = None) ->
 def _cards(
     request: SurveyRequest, outline: Outline, items: list[Item], **more: Any
 ) -> HttpResponse:
-    return render(request, "building/update.html", cards.context_of(outline, items) | more)
+    return render(request, "surveys/building/update.html", cards.context_of(outline, items) | more)
 
 
 def _editor(request: SurveyRequest, form: Editor, status: int = 200, **more: Any) -> HttpResponse:
-    template = f"building/editors/{form.kind}.html"
+    template = f"surveys/building/editors/{form.kind}.html"
     return render(request, template, {"form": form, **more}, status=status)
 
 

@@ -9,13 +9,14 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from surveys import keys
+from common.redirects import next_url
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.building.widgets import MarkdownInput, Switch
+from surveys.editing import keys
+from surveys.editing.previews import to_preview
+from surveys.editing.survey_form import SurveyForm
 from surveys.models import Survey
-from surveys.numbers import plain
-from surveys.redirects import next_url, to_preview
-from surveys.survey_form import SurveyForm
+from tabular.numbers import plain
 
 
 class SettingsForm(SurveyForm):
@@ -51,7 +52,7 @@ class SettingsForm(SurveyForm):
 def settings_tab(request: SurveyRequest, survey: Survey) -> HttpResponse:
     form = SettingsForm.answering(request)
     if not form.is_valid():
-        return render(request, "building/settings.html", {"form": form, "tab": "settings"})
+        return render(request, "surveys/building/settings.html", {"form": form, "tab": "settings"})
     if form.proposal:
         return to_preview(request, form.proposal, request.path)
     messages.success(request, _("Settings saved."))

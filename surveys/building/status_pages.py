@@ -7,10 +7,10 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST, require_safe
 
-from surveys import readiness
+from common.redirects import next_url
 from surveys.access import Action, SurveyRequest, survey_page
+from surveys.building import readiness
 from surveys.models import Survey
-from surveys.redirects import next_url
 
 CONFIRMATIONS = {
     "open": _("The survey is open."),
@@ -25,7 +25,7 @@ def check(request: SurveyRequest, survey: Survey) -> HttpResponse:
     found = readiness.problems(survey, list(survey.questions.all()))
     context = {"problems": found, "blocked": any(problem.blocks for problem in found)}
     page = "check_dialog" if getattr(request, "htmx", False) else "check"
-    return render(request, f"building/{page}.html", context)
+    return render(request, f"surveys/building/{page}.html", context)
 
 
 @survey_page(Action.EDIT)

@@ -4,7 +4,7 @@ from django import forms
 
 
 class MarkdownInput(forms.Textarea):
-    """Draw it with building/markdown_field.html, which adds the image button and the preview."""
+    """Draw it with markdown_field.html, which adds the image button and the preview."""
 
     def __init__(self, attrs: dict[str, Any] | None = None) -> None:
         super().__init__({"rows": 2, "dir": "auto", "data-markdown": True} | (attrs or {}))

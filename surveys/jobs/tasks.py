@@ -2,7 +2,7 @@ from uuid import UUID
 
 from celery import shared_task
 
-from surveys.garbage import free_large_tables
+from common.garbage import free_large_tables
 from surveys.jobs.runner import execute
 
 

@@ -44,7 +44,9 @@ def show(request: HttpRequest, job_id: UUID) -> HttpResponse:
         return respond(request, job)
     polling = getattr(request, "htmx", False)
     context = {"job": job, "changed_nothing": kind_of(job).all_or_nothing}
-    return render(request, "jobs/update.html" if polling else "jobs/job.html", context)
+    return render(
+        request, "surveys/jobs/update.html" if polling else "surveys/jobs/job.html", context
+    )
 
 
 @login_required

@@ -4,7 +4,7 @@ from typing import Any
 from django.db import migrations
 from django.db.models import F
 
-from surveys.codes import following_labels
+from surveys.editing.codes import following_labels
 from surveys.models import Option
 
 

@@ -94,14 +94,14 @@ class Guarded(models.Model):
 
 
 class DesignRow(Guarded):
-    """A survey, a question or a section. `surveys.editing` says how these change.
+    """A survey, a question or a section. `surveys.editing.context` says how these change.
 
     `save()` writes the fields that differ from those it was loaded with, so a colleague's change to
     any other stands. It raises `EditConflictError` if both have changed the same one.
     """
 
     permit_name = "design of {}"
-    how_to_write = "inside `with survey.editing(user):`"
+    how_to_write = "inside `with editing(survey, user):`"
     # Moved by the database alone, so saving an instance never writes them back.
     counters: ClassVar[frozenset[str]] = frozenset({"version"})
 

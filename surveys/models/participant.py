@@ -3,8 +3,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from common.tokens import new_token
 from surveys.models.survey import Survey
-from surveys.tokens import new_token
 
 
 class Participant(models.Model):

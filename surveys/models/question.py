@@ -2,13 +2,13 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 from decimal import Decimal
-from functools import cache
 from typing import TYPE_CHECKING
 
 from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from common.registry import Registry
 from surveys.models.guards import DesignRow, GuardedQuerySet
 from surveys.models.survey import Survey
 
@@ -40,11 +40,7 @@ class Treatment(models.TextChoices):
     DROPPED = "dropped", _("Dropped")
 
 
-@cache
-def _kind(key: str) -> QuestionType:
-    from surveys.types import question_types
-
-    return question_types[key]
+question_types: Registry[QuestionType] = Registry("surveys.types")
 
 
 class PresentQuestions(models.Manager["Question"]):
@@ -106,7 +102,7 @@ class Question(DesignRow):
 
     @property
     def kind(self) -> QuestionType:
-        return _kind(self.type)
+        return question_types[self.type]
 
     @property
     def title(self) -> str:

@@ -30,17 +30,17 @@ class Responses(models.Manager["Response"]):
         return GuardedQuerySet(self.model, using=self._db)
 
     def visible(self, survey: Survey) -> models.QuerySet[Response]:
-        rows = self.filter(survey=survey, number__lte=survey.issued)
+        rows = self.filter(survey=survey, number__lte=survey.last_number)
         for span in survey.batches.filter(published=False).values_list("first", "last"):
             rows = rows.exclude(number__range=span)
         return rows
 
 
 class Response(Guarded):
-    """Written through `surveys.responses` and `surveys.batches` alone, to keep snapshots true."""
+    """Written through `surveys.storing` alone, to keep snapshots true."""
 
     permit_name = "responses"
-    how_to_write = "by `surveys.responses` and `surveys.batches`"
+    how_to_write = "by `surveys.storing.responses` and `surveys.storing.batches`"
 
     survey = models.ForeignKey(Survey, models.CASCADE, related_name="responses", db_index=False)
     number = models.PositiveIntegerField()

@@ -1,9 +1,7 @@
 from __future__ import annotations
 
-from contextlib import AbstractContextManager
 from decimal import Decimal
 from functools import cache
-from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
@@ -14,13 +12,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from common.tokens import new_token
 from surveys.models.guards import DesignRow, GuardedQuerySet
-from surveys.tokens import new_token
-
-if TYPE_CHECKING:
-    from django.contrib.auth.models import User
-
-    from surveys.editing import Edit
 
 
 class StaleError(Exception):
@@ -39,7 +32,7 @@ def validate_time_zone(name: str) -> None:
 
 class Survey(DesignRow):
     survey_key = "pk"
-    counters = frozenset({"issued", "unlisted", "edits", "revision"})
+    counters = frozenset({"last_number", "hidden_count", "edits", "revision"})
 
     class Status(models.TextChoices):
         DRAFT = "draft", _("Draft")
@@ -122,9 +115,9 @@ class Survey(DesignRow):
     keys_while_sitting = models.BooleanField(default=False)
     letter_bands = models.JSONField(default=list, blank=True)
 
-    issued = models.PositiveIntegerField(default=0, editable=False)
-    # Issued numbers with no response to show: deleted, or reserved by an unpublished import.
-    unlisted = models.PositiveIntegerField(default=0, editable=False)
+    last_number = models.PositiveIntegerField(default=0, editable=False, db_column="issued")
+    # How many numbers have no response to show: it was deleted, or its import is unpublished.
+    hidden_count = models.PositiveIntegerField(default=0, editable=False, db_column="unlisted")
     edits = models.PositiveIntegerField(default=0, editable=False)
     revision = models.PositiveIntegerField(default=0, editable=False)
 
@@ -138,14 +131,6 @@ class Survey(DesignRow):
 
     def get_absolute_url(self) -> str:
         return reverse("survey", args=[self.pk])
-
-    def editing(
-        self, user: User | None, *, confirmed: bool = False, copying: bool = False
-    ) -> AbstractContextManager[Edit]:
-        """The block in which it, its questions and its sections change: see `surveys.editing`."""
-        from surveys.editing import editing
-
-        return editing(self, user, confirmed=confirmed, copying=copying)
 
     def check_access(self, earlier: Survey | None = None) -> None:
         """The rules that span several access settings. `earlier` is by default what is stored."""
@@ -167,7 +152,7 @@ class Survey(DesignRow):
         return (
             self.attempts.exists()
             or self.endings.exclude(late={}).exists()
-            or Survey.objects.filter(pk=self.pk, issued__gt=0).exists()
+            or Survey.objects.filter(pk=self.pk, last_number__gt=0).exists()
             or self.participants.filter(used=True).exists()
         )
 
@@ -177,12 +162,12 @@ class Survey(DesignRow):
 
     @property
     def response_count(self) -> int:
-        return self.issued - self.unlisted
+        return self.last_number - self.hidden_count
 
     @property
     def state(self) -> str:
         """Differs after any new or changed response, and any change to a question or setting."""
-        return f"{self.issued}.{self.edits}.{self.revision}"
+        return f"{self.last_number}.{self.edits}.{self.revision}"
 
     def lock(self) -> None:
         """Hold the survey's row until the transaction ends."""
@@ -195,8 +180,9 @@ class Survey(DesignRow):
         """
         assert counter in self.counters
         # Submissions wait in line for this, and the ORM would take ten times as long over it.
-        table, wanted = self._meta.db_table, f"{counter}, revision"
-        update = f"UPDATE {table} SET {counter} = {counter} + %s WHERE id = %s"
+        column = getattr(Survey, counter).field.column
+        table, wanted = self._meta.db_table, f"{column}, revision"
+        update = f"UPDATE {table} SET {column} = {column} + %s WHERE id = %s"
         with connection.cursor() as cursor:
             if connection.features.can_return_columns_from_insert:
                 cursor.execute(f"{update} RETURNING {wanted}", [by, self.pk])

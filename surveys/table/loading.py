@@ -2,8 +2,8 @@
 
 Readers and writers never wait for each other, and no row is stale, missing or doubled:
 
-1. A response takes its number from `Survey.issued` in the transaction that stores it.
-2. A snapshot is immutable, and covers one fixed span from its start up to an issued number.
+1. A response takes its number from `Survey.last_number` in the transaction that stores it.
+2. A snapshot is immutable, and covers one fixed span from its start up to a number in use.
 3. An edit or deletion advances `Survey.edits`, and deletes its span's snapshot, in one transaction.
 4. A builder reads `edits`, encodes with no lock, and stores the result only if `edits` is the same.
 5. A reader fetches the snapshots in one query, then the rows of exactly the numbers that it lacks.
@@ -17,7 +17,7 @@ import pyarrow as pa
 from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 
-from surveys.garbage import free_afterwards
+from common.garbage import free_afterwards
 from surveys.models import Question, Response, Snapshot, Survey
 from surveys.models.snapshot import numbers_in, span_of
 from surveys.table.answer_table import AnswerTable
@@ -31,20 +31,20 @@ MOST_LOOSE_ROWS = 64
 
 def load_table(survey: Survey, *, prose: bool = False) -> AnswerTable:
     """Every visible response, in order of number. Long texts come only with `prose`."""
-    # In this order, so that each issued number's batch and questions are seen too.
-    issued, edits = Survey.objects.values_list("issued", "edits").get(pk=survey.pk)
+    # In this order, so that each number's batch and questions are seen too.
+    last_number, edits = Survey.objects.values_list("last_number", "edits").get(pk=survey.pk)
     hidden = list(survey.batches.filter(published=False).values_list("first", "last"))
     questions = list(Question.with_removed.filter(survey=survey).only("type"))
-    free_afterwards(issued)
+    free_afterwards(last_number)
 
     parts = ["compact", "prose"] if prose else ["compact"]
-    stored = survey.snapshots.filter(last__lte=issued).values_list("span", "last", *parts)
+    stored = survey.snapshots.filter(last__lte=last_number).values_list("span", "last", *parts)
     snapshots = {span: (last, list(map(from_bytes, blobs))) for span, last, *blobs in stored}
 
     pieces = []
-    for span in range(span_of(max(issued, 1)) + 1):
+    for span in range(span_of(max(last_number, 1)) + 1):
         first, end = numbers_in(span)
-        last = min(end, issued)
+        last = min(end, last_number)
         covered, piece = snapshots.get(span, (first - 1, []))
         importing = [numbers for numbers in hidden if numbers[0] <= last and numbers[1] >= first]
         if covered < last and not importing and (last == end or last - covered >= MOST_LOOSE_ROWS):

@@ -8,15 +8,16 @@ from django.db import IntegrityError, transaction
 from django.db.models import Case, Count, F, Q, QuerySet, When
 from django.utils import timezone
 
-from surveys import responses, shuffling
+from surveys import shuffling
 from surveys.answers import unread
 from surveys.models import Participant, Response, Survey
 from surveys.models.attempt import Attempt
 from surveys.models.ending import Ending
 from surveys.models.lookup import look_up
+from surveys.storing import responses
 from surveys.taking import entries, schedule
 from surveys.taking.entries import Entries
-from surveys.taking.paper import paper_of
+from surveys.taking.questionnaire import questionnaire_of
 from surveys.types.base import Answer
 
 FINISHED_AT_A_TIME = 100
@@ -96,7 +97,7 @@ def finish(
     submitted_at = min(now, schedule.deadline(survey, attempt) or now)
     attempt.delete()  # First, since other submissions wait from `submit` until the commit.
     if attempt.reopened_at and (earlier := responses.with_receipt(survey, receipt)):
-        responses.resubmit(earlier, paper_of(survey).accepted, answers, submitted_at)
+        responses.resubmit(earlier, questionnaire_of(survey).accepted, answers, submitted_at)
         return earlier
     return responses.submit(
         survey,
@@ -111,10 +112,10 @@ def finish(
 
 def cut_off(survey: Survey, attempt: Attempt, *, even_if_blank: bool = False) -> None:
     """Submit a locked attempt as it stands, because its time is up."""
-    paper = paper_of(survey)
-    answers = paper.collect(entries.values_of(attempt.entries))
+    questionnaire = questionnaire_of(survey)
+    answers = questionnaire.collect(entries.values_of(attempt.entries))
     ending = Ending(survey=survey, receipt=attempt.receipt)
-    ending.has_unread = any(unread(question, answers) for question in paper.questions)
+    ending.has_unread = any(unread(question, answers) for question in questionnaire.questions)
     if not survey.is_anonymous:
         ending.started_at, ending.ended_at = attempt.started_at, schedule.deadline(survey, attempt)
         ending.stamps = {name: stamp for name, (stamp, _values) in attempt.entries.items()}
@@ -200,4 +201,4 @@ def _collect_all(survey: Survey, receipts: list[str]) -> None:
             for attempt in batch:
                 if schedule.is_overdue(current, attempt):
                     cut_off(current, attempt)
-        survey.issued = current.issued
+        survey.last_number = current.last_number

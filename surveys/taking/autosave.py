@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST
 from surveys.answers import field_names
 from surveys.taking import attempts, dead_links, entries, saving
 from surveys.taking.entries import Entries
-from surveys.taking.paper import check_values
-from surveys.taking.sitting import DeadLinkError, Sitting, find
+from surveys.taking.questionnaire import check_values
 from surveys.taking.turns import in_turn
+from surveys.taking.visit import DeadLinkError, Visit, find
 
 
 @csrf_exempt  # The receipt is the secret that a forged request would lack.
@@ -21,43 +21,43 @@ from surveys.taking.turns import in_turn
 @in_turn
 def autosave(request: HttpRequest, token: str) -> JsonResponse:
     try:
-        sitting = find(request, token)
+        visit = find(request, token)
         # The script sends the stamps last, so a request that has them is whole.
         saving.check_whole(entries.has_stamps(request.POST))
-        return _save(request, sitting, sitting.sent(request))
+        return _save(request, visit, visit.sent(request))
     except DeadLinkError:
         return JsonResponse({"problem": dead_links.reason(request, token)}, status=404)
     except saving.NotSavedError as error:
         return JsonResponse({"problem": str(error)}, status=error.status)
 
 
-def _save(request: HttpRequest, sitting: Sitting, sent: Entries) -> JsonResponse:
-    if sitting.is_late:
-        changed = saving.keep_late(request, sitting, sent)
+def _save(request: HttpRequest, visit: Visit, sent: Entries) -> JsonResponse:
+    if visit.is_late:
+        changed = saving.keep_late(request, visit, sent)
         return JsonResponse({"leave": True, "stored": True, "changed": changed})
-    if sitting.must_start:
+    if visit.must_start:
         return JsonResponse({"leave": True})
-    if sent or not sitting.can_save:
-        saving.admit(request, sitting)
+    if sent or not visit.can_save:
+        saving.admit(request, visit)
         try:
             with saving.writing():
-                begun = sitting.attempt is not None
-                sitting.attempt = attempts.save(sitting.survey, sitting.receipt, sent, begun=begun)
+                begun = visit.attempt is not None
+                visit.attempt = attempts.save(visit.survey, visit.receipt, sent, begun=begun)
         except attempts.EndedError:  # Another request got there first.
-            sitting.look_up()
-            if sitting.is_late:
-                return _save(request, sitting, sent)
+            visit.look_up()
+            if visit.is_late:
+                return _save(request, visit, sent)
             return JsonResponse({"leave": True})
-    questions = {sitting.paper.by_name[name] for name in sent}
-    errors = check_values(questions, entries.values_of(sitting.saved)).errors
+    questions = {visit.questionnaire.by_name[name] for name in sent}
+    errors = check_values(questions, entries.values_of(visit.saved)).errors
     reply = JsonResponse(
         {
-            "entries": sitting.saved,
+            "entries": visit.saved,
             "errors": {field_names(q)[0]: errors.get(q.column, "") for q in questions},
-            "clock": entries.clock(sitting.saved),
-            "left": sitting.milliseconds_left,
-            "edition": sitting.paper.edition,
+            "clock": entries.clock(visit.saved),
+            "left": visit.milliseconds_left,
+            "edition": visit.questionnaire.edition,
         }
     )
-    sitting.remember(request, reply)
+    visit.remember(request, reply)
     return reply

@@ -32,4 +32,4 @@ def show(request: HttpRequest, token: str) -> HttpResponse:
         "link": request.path,
         "typed": entries.typed_in(request.POST),
     }
-    return render(request, "taking/dead_link.html", context, status=404)
+    return render(request, "surveys/taking/dead_link.html", context, status=404)

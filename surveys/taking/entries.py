@@ -12,8 +12,8 @@ import orjson
 from django.http import QueryDict
 from django.utils import timezone
 
+from common.text import NUL_OR_SURROGATE
 from surveys.taking.aliases import is_alias
-from surveys.wording import NUL_OR_SURROGATE
 
 Values = Mapping[str, list[str]]
 # Field name: milliseconds since 1970 on the server's clock, and the field's values.

@@ -6,15 +6,16 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
-from surveys import markup, shuffling
+from common import markup
+from surveys import shuffling
 from surveys.answers import OTHER_LIMIT, field_names, unread
 from surveys.models import Option, Question
-from surveys.numbers import plain
 from surveys.taking.aliases import alias, as_ids
 from surveys.taking.entries import Values
-from surveys.taking.paper import Condition
+from surveys.taking.questionnaire import Condition
 from surveys.taking.stencil import Stencil
 from surveys.types.base import Answer
+from tabular.numbers import plain
 
 # Labels up to this long fit side by side on a phone.
 SHORT_LABEL = 3
@@ -71,13 +72,13 @@ class Field:
         """Options that were chosen before their removal. Unseen, they would be sent unawares."""
         held = [(o, str(self.values[o.id])) for o in self.retired if str(o.id) in ticked]
         context = {"name": self.name, "held": held, "several": self.question.kind.takes_several}
-        return render_to_string("taking/fields/removed.html", context) if held else ""
+        return render_to_string("surveys/taking/fields/removed.html", context) if held else ""
 
     def _choice(self, option: Option) -> tuple[str, str]:
         """Unticked and ticked."""
         context = {"name": self.name, "option": option, "several": self.question.kind.takes_several}
         context["value"] = str(self.values[option.id])
-        stencil = Stencil("taking/fields/option.html", context, "checked")
+        stencil = Stencil("surveys/taking/fields/option.html", context, "checked")
         return stencil.fill(checked=""), stencil.fill(checked=" checked")
 
     def _context(self, graded: bool, condition: Condition | None) -> dict[str, Any]:

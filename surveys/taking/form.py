@@ -13,7 +13,7 @@ from surveys.taking import entries
 from surveys.taking.aliases import as_ids
 from surveys.taking.entries import Values
 from surveys.taking.layout import layout_of
-from surveys.taking.paper import Paper, paper_of
+from surveys.taking.questionnaire import Questionnaire, questionnaire_of
 from surveys.types.base import Answer
 
 BUTTONS = ("save", "back", "next", "submit")
@@ -36,12 +36,12 @@ class Form:
         return bool(self.errors or self.added or self.is_unsubmitted)
 
     @property
-    def paper(self) -> Paper:
-        return paper_of(self.survey)
+    def questionnaire(self) -> Questionnaire:
+        return questionnaire_of(self.survey)
 
     def at(self, page: str | None) -> Self:
         if page and page.isdecimal() and len(page) < 6:
-            self.page = min(max(int(page), 1), len(self.paper.pages))
+            self.page = min(max(int(page), 1), len(self.questionnaire.pages))
         return self
 
     def press(
@@ -52,25 +52,25 @@ class Form:
         `asked` is the paper's list of questions as it was when the form was drawn, and `shown` is
         what stood in the page's fields.
         """
-        paper = self.paper
+        questionnaire = self.questionnaire
         if asked is not None and self._turn_to_additions(asked, is_submitting=button == "submit"):
             return None
         if button == "back":
-            self.page = paper.turn(self.page, -1, self.values)
+            self.page = questionnaire.turn(self.page, -1, self.values)
         if button not in ("next", "submit"):
             return None
-        checked = paper.check(self.values)
+        checked = questionnaire.check(self.values)
         if shown is not None:
             checked.errors |= self._unseen_choices(shown)
         if button == "submit":
             if not checked.errors:
                 return checked.answers
-            self.page = min(paper.page_of[column] for column in checked.errors)
+            self.page = min(questionnaire.page_of[column] for column in checked.errors)
         self.errors = {
-            c: text for c, text in checked.errors.items() if paper.page_of[c] == self.page
+            c: text for c, text in checked.errors.items() if questionnaire.page_of[c] == self.page
         }
         if not self.errors:
-            self.page = paper.turn(self.page, 1, self.values)
+            self.page = questionnaire.turn(self.page, 1, self.values)
         return None
 
     def elsewhere(self) -> Values:
@@ -78,18 +78,19 @@ class Form:
         return {name: given for name, given in self.values.items() if not self._is_here(name)}
 
     def context(self) -> dict[str, Any]:
-        survey, paper = self.survey, self.paper
+        survey, questionnaire = self.survey, self.questionnaire
         seed = shuffling.seed_of(self.receipt)
-        skipped = paper.skipped(self.values)
+        skipped = questionnaire.skipped(self.values)
         on_other_pages = [
             field_names(question)[0] in self.values
-            for question in paper.questions
-            if paper.page_of[question.column] != self.page and question.column not in skipped
+            for question in questionnaire.questions
+            if questionnaire.page_of[question.column] != self.page
+            and question.column not in skipped
         ]
         return {
             "survey": survey,
             "receipt": self.receipt,
-            "fields": layout_of(paper).render(
+            "fields": layout_of(questionnaire).render(
                 self.page,
                 self.values,
                 self.errors,
@@ -97,16 +98,16 @@ class Form:
                 option_seed=seed * survey.shuffle_options,
             ),
             "page": self.page,
-            "pages": len(paper.pages),
+            "pages": len(questionnaire.pages),
             "problems": [
                 (field_names(question)[0], question.title, self.errors[question.column])
-                for question in paper.questions
+                for question in questionnaire.questions
                 if question.column in self.errors
             ],
             "added": [(field_names(question)[0], question.title) for question in self.added],
             "is_unsubmitted": self.is_unsubmitted,
-            "asked": paper.asked,
-            "edition": paper.edition,
+            "asked": questionnaire.asked,
+            "edition": questionnaire.edition,
             "seen": entries.seen({n: v for n, v in self.values.items() if self._is_here(n)}),
             "asked_elsewhere": len(on_other_pages),
             "answered_elsewhere": sum(on_other_pages),
@@ -114,20 +115,20 @@ class Form:
 
     def _turn_to_additions(self, asked: str, *, is_submitting: bool) -> bool:
         """Nobody may lose points on a question that they were never shown."""
-        paper = self.paper
-        if asked == paper.asked:
+        questionnaire = self.questionnaire
+        if asked == questionnaire.asked:
             return False
-        known = {*asked.split(), *paper.skipped(self.values)}
+        known = {*asked.split(), *questionnaire.skipped(self.values)}
         missed = [
             question
-            for question in paper.questions
+            for question in questionnaire.questions
             if question.column not in known
             and field_names(question)[0] not in self.values
-            and (is_submitting or paper.page_of[question.column] <= self.page)
+            and (is_submitting or questionnaire.page_of[question.column] <= self.page)
         ]
         if missed:
-            self.page = paper.page_of[missed[0].column]
-            self.added = [q for q in missed if paper.page_of[q.column] == self.page]
+            self.page = questionnaire.page_of[missed[0].column]
+            self.added = [q for q in missed if questionnaire.page_of[q.column] == self.page]
         return bool(missed)
 
     def _unseen_choices(self, shown: Values) -> dict[str, str]:
@@ -135,13 +136,13 @@ class Form:
         errors = {}
         for name, given in self.values.items():
             if given != shown.get(name) and self._is_here(name):
-                question = self.paper.by_name[name]
+                question = self.questionnaire.by_name[name]
                 unseen = {*as_ids(question, given)} - {*as_ids(question, shown.get(name, []))}
                 if any(o.retired and str(o.id) in unseen for o in question.all_options):
                     errors[question.column] = _("An option that you chose has been removed.")
-        skipped = self.paper.skipped(self.values)
+        skipped = self.questionnaire.skipped(self.values)
         return {column: text for column, text in errors.items() if column not in skipped}
 
     def _is_here(self, name: str) -> bool:
-        question = self.paper.by_name.get(name)
-        return question is not None and self.paper.page_of.get(question.column) == self.page
+        question = self.questionnaire.by_name.get(name)
+        return question is not None and self.questionnaire.page_of.get(question.column) == self.page

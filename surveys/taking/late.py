@@ -8,14 +8,14 @@ from collections.abc import Mapping
 
 from django.utils import timezone
 
-from surveys import responses
 from surveys.answers import columns_of
 from surveys.models import Question, Survey
 from surveys.models.ending import Ending
+from surveys.storing import responses
 from surveys.taking import attempts, entries, schedule
 from surveys.taking.entries import Entries
 from surveys.taking.fields import values_from
-from surveys.taking.paper import Paper, paper_of
+from surveys.taking.questionnaire import Questionnaire, questionnaire_of
 from surveys.types.base import Answer
 
 Answers = Mapping[str, Answer]
@@ -37,8 +37,10 @@ def keep(survey: Survey, receipt: str, sent: Entries) -> bool:
     else:
         late = entries.merged(ending.late, newer)
     entries.check_size(late)
-    paper, counted = paper_of(survey), counted_answers(ending)
-    if (answers := applied(paper, counted, late)) == applied(paper, counted, ending.late):
+    questionnaire, counted = questionnaire_of(survey), counted_answers(ending)
+    if (answers := applied(questionnaire, counted, late)) == applied(
+        questionnaire, counted, ending.late
+    ):
         return False
     ending.late, ending.verdict = late, Ending.Verdict.WAITING if answers != counted else ""
     ending.arrived_at = None if survey.is_anonymous else timezone.now()
@@ -50,21 +52,23 @@ def counted_answers(ending: Ending) -> Answers:
     return ending.response.answers if ending.response else {}
 
 
-def applied(paper: Paper, counted: Answers, late: Entries) -> dict[str, Answer]:
+def applied(questionnaire: Questionnaire, counted: Answers, late: Entries) -> dict[str, Answer]:
     """The answers as they would be, had the late entries come in time."""
-    before = values_from(paper.accepted, counted)
+    before = values_from(questionnaire.accepted, counted)
     after = {name: given for name, given in before.items() if name not in late}
     after |= entries.values_of(late)
-    hidden = paper.skipped(after) - paper.skipped(before)
+    hidden = questionnaire.skipped(after) - questionnaire.skipped(before)
     # The others are not checked again: limits may have tightened since they were given.
-    touched = {q for name, q in paper.by_name.items() if name in late or q.column in hidden}
+    touched = {q for name, q in questionnaire.by_name.items() if name in late or q.column in hidden}
     columns = {column for question in touched for column in columns_of(question)}
     kept = {column: answer for column, answer in counted.items() if column not in columns}
-    return kept | {c: answer for c, answer in paper.collect(after).items() if c in columns}
+    return kept | {c: answer for c, answer in questionnaire.collect(after).items() if c in columns}
 
 
-def differing(paper: Paper, one: Answers, other: Answers) -> list[Question]:
-    return [q for q in paper.accepted if any(one.get(c) != other.get(c) for c in columns_of(q))]
+def differing(questionnaire: Questionnaire, one: Answers, other: Answers) -> list[Question]:
+    return [
+        q for q in questionnaire.accepted if any(one.get(c) != other.get(c) for c in columns_of(q))
+    ]
 
 
 def _new_ending(survey: Survey, receipt: str) -> Ending:

@@ -12,43 +12,44 @@ from surveys import shuffling
 from surveys.models import Question, Section
 from surveys.taking.entries import Values
 from surveys.taking.fields import Field
-from surveys.taking.paper import Paper
+from surveys.taking.questionnaire import Questionnaire
 from surveys.taking.stencil import Stencil
 
 MOST_GRID_COLUMNS = 11
 
 
-class Block:
+class Item:
     """A question, or the rows of a grid: what gets one number."""
 
-    def __init__(self, paper: Paper, questions: Sequence[Question]) -> None:
+    def __init__(self, questionnaire: Questionnaire, questions: Sequence[Question]) -> None:
         self.fields = [
             Field(
                 question,
-                graded=paper.is_graded,
-                condition=paper.conditions.get(question.column),
+                graded=questionnaire.is_graded,
+                condition=questionnaire.conditions.get(question.column),
                 aliased=True,
             )
             for question in questions
         ]
         # Follow-up questions come and go, and would leave holes in the numbering.
-        self.is_numbered = any(question.column not in paper.conditions for question in questions)
+        self.is_numbered = any(
+            question.column not in questionnaire.conditions for question in questions
+        )
         self.grid = None
         if heading := questions[0].grid:
             context = {"heading": heading, "id": questions[0].pk, "columns": _columns(questions)}
             context["settings"] = questions[0].settings
-            self.grid = Stencil("taking/fields/grid.html", context, "number", "rows")
+            self.grid = Stencil("surveys/taking/fields/grid.html", context, "number", "rows")
 
 
 class Layout:
-    def __init__(self, paper: Paper) -> None:
-        self.paper = paper
-        self.pages = [self._parts(page) for page in paper.pages]
-        blocks = [block for page in self.pages for _heading, under in page for block in under]
-        self.block_of = {field.question.pk: block for block in blocks for field in block.fields}
+    def __init__(self, questionnaire: Questionnaire) -> None:
+        self.questionnaire = questionnaire
+        self.pages = [self._parts(page) for page in questionnaire.pages]
+        items = [item for page in self.pages for _heading, under in page for item in under]
+        self.block_of = {field.question.pk: item for item in items for field in item.fields}
         self.numbers = {
-            block: f"{number}."
-            for number, block in enumerate((b for b in blocks if b.is_numbered), 1)
+            item: f"{number}." for number, item in enumerate((b for b in items if b.is_numbered), 1)
         }
 
     def render(
@@ -60,7 +61,7 @@ class Layout:
         question_seed: int = 0,
         option_seed: int = 0,
     ) -> SafeString:
-        paper, skipped = self.paper, self.paper.skipped(values)
+        questionnaire, skipped = self.questionnaire, self.questionnaire.skipped(values)
         settled = self._settled(page, skipped)
         instead = self._shuffled(question_seed) if question_seed else {}
 
@@ -69,59 +70,63 @@ class Layout:
             error, hidden = errors.get(column, ""), column in skipped
             return field.render(values, error, number=number, seed=option_seed, hidden=hidden)
 
-        def draw_block(block: Block) -> str:
-            number = self.numbers.get(block, "") if len(paper.questions) > 1 else ""
-            shown = instead.get(block, block)
+        def draw_block(item: Item) -> str:
+            number = self.numbers.get(item, "") if len(questionnaire.questions) > 1 else ""
+            shown = instead.get(item, item)
             fields = [field for field in shown.fields if field.question.column not in settled]
-            if fields and block.grid:
-                return block.grid.fill(number=number, rows=mark_safe("".join(map(draw, fields))))
+            if fields and item.grid:
+                return item.grid.fill(number=number, rows=mark_safe("".join(map(draw, fields))))
             return draw(fields[0], number) if fields else ""
 
         html = []
-        for heading, blocks in self.pages[page - 1]:
-            questions = "".join(map(draw_block, blocks))
+        for heading, items in self.pages[page - 1]:
+            questions = "".join(map(draw_block, items))
             if heading and questions:  # One element, which hides when all of its questions do.
                 html.append(f'<div class="form-part stack">{heading}{questions}</div>')
             else:
-                html.append(questions if blocks else heading)
+                html.append(questions if items else heading)
         return mark_safe("".join(html))
 
     def _settled(self, page: int, skipped: set[str]) -> set[str]:
         """The questions that no answer on this page could bring back."""
         settled: set[str] = set()
-        for column, condition in self.paper.conditions.items():
+        for column, condition in self.questionnaire.conditions.items():
             source = condition.question.column
-            if column in skipped and (self.paper.page_of[source] < page or source in settled):
+            if column in skipped and (
+                self.questionnaire.page_of[source] < page or source in settled
+            ):
                 settled.add(column)
         return settled
 
-    def _shuffled(self, seed: int) -> dict[Block, Block]:
+    def _shuffled(self, seed: int) -> dict[Item, Item]:
         """Which block this respondent sees in the place of each."""
-        questions = self.paper.questions
-        order = shuffling.question_orders(seed, questions, self.paper.sections)[0].tolist()
-        blocks = [self.block_of[question.pk] for question in questions]
-        return {block: blocks[index] for block, index in zip(blocks, order, strict=True)}
+        questions = self.questionnaire.questions
+        order = shuffling.question_orders(seed, questions, self.questionnaire.sections)[0].tolist()
+        items = [self.block_of[question.pk] for question in questions]
+        return {item: items[index] for item, index in zip(items, order, strict=True)}
 
-    def _parts(self, page: Sequence[Section | Question]) -> list[tuple[str, list[Block]]]:
+    def _parts(self, page: Sequence[Section | Question]) -> list[tuple[str, list[Item]]]:
         """Each section's heading, with the blocks under it."""
-        parts: list[tuple[str, list[Block]]] = [("", [])]
+        parts: list[tuple[str, list[Item]]] = [("", [])]
         for _grid, run in groupby(page, lambda part: getattr(part, "grid_shape", ()) or id(part)):
             members = list(run)
             if questions := [part for part in members if isinstance(part, Question)]:
-                parts[-1][1].append(Block(self.paper, questions))
+                parts[-1][1].append(Item(self.questionnaire, questions))
             else:
-                heading = render_to_string("taking/fields/section.html", {"section": members[0]})
+                heading = render_to_string(
+                    "surveys/taking/fields/section.html", {"section": members[0]}
+                )
                 parts.append((heading.strip(), []))
         return parts
 
 
-def layout_of(paper: Paper) -> Layout:
-    return _layout(paper, get_language())
+def layout_of(questionnaire: Questionnaire) -> Layout:
+    return _layout(questionnaire, get_language())
 
 
 @lru_cache(maxsize=32)
-def _layout(paper: Paper, language: str) -> Layout:
-    return Layout(paper)
+def _layout(questionnaire: Questionnaire, language: str) -> Layout:
+    return Layout(questionnaire)
 
 
 def _columns(rows: Sequence[Question]) -> list[str]:

@@ -21,7 +21,7 @@ def live_survey(column: Literal["id", "token"], value: int | str) -> Survey | No
             return None
     token, revision, *counters = found
     if survey := copy(_load(token, revision)):
-        survey.issued, survey.unlisted, survey.edits = counters
+        survey.last_number, survey.hidden_count, survey.edits = counters
     return survey
 
 

@@ -5,12 +5,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from surveys import keys
+from surveys.editing import history
 from surveys.models import Participant
 from surveys.models.attempt import Attempt
 from surveys.taking import entries
 from surveys.taking.fields import values_from
-from surveys.taking.paper import paper_of
+from surveys.taking.questionnaire import questionnaire_of
 
 
 @transaction.atomic
@@ -26,13 +26,13 @@ def reopen(person: Participant, extra_minutes_before: int, user: User) -> Attemp
         return None
     if (ending := survey.endings.filter(response=latest, ran_out=True).first()) is None:
         return None
-    paper = paper_of(survey)
+    questionnaire = questionnaire_of(survey)
     counted = {
         name: (ending.stamps.get(name, entries.UNDATED), given)
-        for name, given in values_from(paper.accepted, latest.answers, aliased=True).items()
+        for name, given in values_from(questionnaire.accepted, latest.answers, aliased=True).items()
     }
     ending.delete()
-    keys.note(survey, user, _("Reopened the attempt, with extra minutes"), latest)
+    history.add_entry(survey, user, _("Reopened the attempt, with extra minutes"), latest)
     return survey.attempts.create(
         receipt=ending.receipt,
         participant=person,

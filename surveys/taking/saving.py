@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from surveys.taking import entries, late, limits
 from surveys.taking.entries import Entries
-from surveys.taking.sitting import Sitting
+from surveys.taking.visit import Visit
 
 logger = logging.getLogger(__name__)
 
@@ -40,30 +40,30 @@ def writing() -> Iterator[None]:
         raise NotSavedError(message, 503) from None
 
 
-def admit(request: HttpRequest, sitting: Sitting) -> None:
+def admit(request: HttpRequest, visit: Visit) -> None:
     """Refuses a write to a survey that is not open, or one of too many."""
-    if not sitting.can_save:
+    if not visit.can_save:
         message = _("This is not open now, so changes to your answers are not stored.")
         raise NotSavedError(message, 409)
-    _count(request, sitting)
+    _count(request, visit)
 
 
-def keep_late(request: HttpRequest, sitting: Sitting, sent: Entries) -> bool:
+def keep_late(request: HttpRequest, visit: Visit, sent: Entries) -> bool:
     """Whether it held anything new."""
     if not entries.changed(sent):
         return False
-    _count(request, sitting)
+    _count(request, visit)
     with writing():
-        is_new = late.keep(sitting.survey, sitting.receipt, sent)
-    sitting.look_up()
+        is_new = late.keep(visit.survey, visit.receipt, sent)
+    visit.look_up()
     return is_new
 
 
-def _count(request: HttpRequest, sitting: Sitting) -> None:
-    if sitting.is_stored:
-        check_rate(limits.SAVES_PER_ATTEMPT.count(request, sitting.receipt))
+def _count(request: HttpRequest, visit: Visit) -> None:
+    if visit.is_stored:
+        check_rate(limits.SAVES_PER_ATTEMPT.count(request, visit.receipt))
     else:
-        check_rate(limits.NEW_ATTEMPTS.count(request, sitting.survey.pk))
+        check_rate(limits.NEW_ATTEMPTS.count(request, visit.survey.pk))
 
 
 def check_whole(is_whole: bool) -> None:

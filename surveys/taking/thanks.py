@@ -8,21 +8,21 @@ from django.views.decorators.http import require_safe
 
 from surveys.answers import unread
 from surveys.taking import attempts, late, schedule
-from surveys.taking.sitting import stored_or_404
 from surveys.taking.turns import in_turn
+from surveys.taking.visit import stored_or_404
 
 
 @never_cache
 @require_safe
 @in_turn
 def thanks(request: HttpRequest, token: str, receipt: str) -> HttpResponse:
-    sitting = stored_or_404(token, receipt)
-    survey, person, paper = sitting.survey, sitting.person, sitting.paper
-    response, ending = sitting.response, attempts.ending_of(survey, receipt)
+    visit = stored_or_404(token, receipt)
+    survey, person, questionnaire = visit.survey, visit.person, visit.questionnaire
+    response, ending = visit.response, attempts.ending_of(survey, receipt)
     is_open = schedule.phase(survey, person) == schedule.Phase.OPEN
     context = {
         "survey": survey,
-        "sitting": sitting,
+        "visit": visit,
         "response": response,
         "ending": ending,
         "is_open": is_open,
@@ -30,7 +30,11 @@ def thanks(request: HttpRequest, token: str, receipt: str) -> HttpResponse:
     }
     if ending:
         counted = response.answers if response else {}
-        context["unread"] = [(q, typed) for q in paper.questions if (typed := unread(q, counted))]
-        context["late"] = late.differing(paper, counted, late.applied(paper, counted, ending.late))
+        context["unread"] = [
+            (q, typed) for q in questionnaire.questions if (typed := unread(q, counted))
+        ]
+        context["late"] = late.differing(
+            questionnaire, counted, late.applied(questionnaire, counted, ending.late)
+        )
     with timezone.override(survey.zone):
-        return render(request, "taking/thanks.html", context)
+        return render(request, "surveys/taking/thanks.html", context)

@@ -11,14 +11,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
+from common.tokens import new_token
 from surveys.models.attempt import Attempt
 from surveys.models.survey import StaleError
 from surveys.taking import attempts, dead_links, device, entrance, entries, saving, welcome_back
 from surveys.taking.entries import Entries
 from surveys.taking.form import BUTTONS, Form
-from surveys.taking.sitting import DeadLinkError, Sitting, find
 from surveys.taking.turns import in_turn
-from surveys.tokens import new_token
+from surveys.taking.visit import DeadLinkError, Visit, find
 
 logger = logging.getLogger(__name__)
 
@@ -29,10 +29,10 @@ logger = logging.getLogger(__name__)
 @in_turn
 def take(request: HttpRequest, token: str) -> HttpResponse:
     try:
-        sitting = find(request, token)
-        with timezone.override(sitting.survey.zone):
+        visit = find(request, token)
+        with timezone.override(visit.survey.zone):
             is_answering = request.method == "POST" and request.POST.get("go") != "find"
-            page = (_receive if is_answering else _arrive)(request, sitting)
+            page = (_receive if is_answering else _arrive)(request, visit)
     except DeadLinkError:
         return dead_links.show(request, token)
     except StaleError:  # Nothing was stored, so check it against the new one.
@@ -42,86 +42,86 @@ def take(request: HttpRequest, token: str) -> HttpResponse:
             raise
         logger.exception("Could not read the survey that a respondent has answered")
         return _offer_retry(request, "", 503)
-    sitting.remember(request, page)
+    visit.remember(request, page)
     return page
 
 
-def _arrive(request: HttpRequest, sitting: Sitting) -> HttpResponse:
+def _arrive(request: HttpRequest, visit: Visit) -> HttpResponse:
     if "again" in request.GET:
         # A personal link stays with its attempt.
-        if sitting.has_ended or not sitting.person:
-            sitting.receipt = new_token()
-        return redirect(sitting.address)
-    is_known = sitting.person or device.tagged(request)
-    return (None if is_known else welcome_back.ask(request, sitting)) or _visit(request, sitting)
+        if visit.has_ended or not visit.person:
+            visit.receipt = new_token()
+        return redirect(visit.address)
+    is_known = visit.person or device.tagged(request)
+    return (None if is_known else welcome_back.ask(request, visit)) or _visit(request, visit)
 
 
-def _visit(request: HttpRequest, sitting: Sitting) -> HttpResponse:
-    if sitting.has_ended:
-        return redirect(sitting.thanks_address)
-    if not sitting.can_answer or not sitting.paper.questions:
-        return entrance.show(request, sitting)
-    form = Form(sitting.survey, sitting.receipt, entries.values_of(sitting.saved))
-    form.page = _last_answered_page(sitting)
-    return _show(request, sitting, form.at(request.GET.get("page")))
+def _visit(request: HttpRequest, visit: Visit) -> HttpResponse:
+    if visit.has_ended:
+        return redirect(visit.thanks_address)
+    if not visit.can_answer or not visit.questionnaire.questions:
+        return entrance.show(request, visit)
+    form = Form(visit.survey, visit.receipt, entries.values_of(visit.saved))
+    form.page = _last_answered_page(visit)
+    return _show(request, visit, form.at(request.GET.get("page")))
 
 
-def _receive(request: HttpRequest, sitting: Sitting) -> HttpResponse:
-    sent, button = sitting.sent(request), request.POST.get("go")
+def _receive(request: HttpRequest, visit: Visit) -> HttpResponse:
+    sent, button = visit.sent(request), request.POST.get("go")
     try:
         saving.check_whole(button == "start" or button in BUTTONS)
         try:
-            if button == "start" and not sitting.has_ended:
-                return _start(request, sitting)
-            if not sitting.is_late and not sitting.must_start:
-                return _answer(request, sitting, sent)
+            if button == "start" and not visit.has_ended:
+                return _start(request, visit)
+            if not visit.is_late and not visit.must_start:
+                return _answer(request, visit, sent)
         except attempts.EndedError:  # Another request got there first.
-            sitting.look_up()
-        if sitting.is_late:
-            saving.keep_late(request, sitting, sent)
+            visit.look_up()
+        if visit.is_late:
+            saving.keep_late(request, visit, sent)
     except saving.NotSavedError as error:
         return _offer_retry(request, str(error), error.status)
-    if sitting.has_ended:
-        return redirect(sitting.thanks_address)
-    return entrance.show(request, sitting, status=409)
+    if visit.has_ended:
+        return redirect(visit.thanks_address)
+    return entrance.show(request, visit, status=409)
 
 
-def _start(request: HttpRequest, sitting: Sitting) -> HttpResponse:
+def _start(request: HttpRequest, visit: Visit) -> HttpResponse:
     try:
-        if not sitting.attempt and entrance.can_start(sitting):
-            entrance.enter(request, sitting)
+        if not visit.attempt and entrance.can_start(visit):
+            entrance.enter(request, visit)
     except saving.NotSavedError as error:
-        return entrance.show(request, sitting, str(error), error.status)
-    if sitting.is_remembered(request):
-        return redirect(sitting.address)
-    return _visit(request, sitting)
+        return entrance.show(request, visit, str(error), error.status)
+    if visit.is_remembered(request):
+        return redirect(visit.address)
+    return _visit(request, visit)
 
 
-def _answer(request: HttpRequest, sitting: Sitting, sent: Entries) -> HttpResponse:
-    survey, page = sitting.survey, request.POST.get("page")
-    before, begun = sitting.saved, sitting.attempt is not None
+def _answer(request: HttpRequest, visit: Visit, sent: Entries) -> HttpResponse:
+    survey, page = visit.survey, request.POST.get("page")
+    before, begun = visit.saved, visit.attempt is not None
     try:
-        saving.admit(request, sitting)
-        updating = attempts.updating(survey, sitting.receipt, sent, begun=begun)
+        saving.admit(request, visit)
+        updating = attempts.updating(survey, visit.receipt, sent, begun=begun)
         with saving.writing(), updating as attempt:
-            sitting.attempt = attempt
-            form = Form(survey, sitting.receipt, entries.values_of(attempt.entries)).at(page)
-            if has_ended := sitting.milliseconds_left == 0:
+            visit.attempt = attempt
+            form = Form(survey, visit.receipt, entries.values_of(attempt.entries)).at(page)
+            if has_ended := visit.milliseconds_left == 0:
                 attempts.cut_off(survey, attempt, even_if_blank=begun)
             else:
-                has_ended = _press(request, sitting, attempt, form)
+                has_ended = _press(request, visit, attempt, form)
     except saving.NotSavedError as error:
-        form = Form(survey, sitting.receipt, entries.values_of(entries.merged(before, sent)))
+        form = Form(survey, visit.receipt, entries.values_of(entries.merged(before, sent)))
         unsaved = {"problem": str(error), "seen": request.POST.get("seen", "")}
-        return _show(request, sitting, form.at(page), unsaved, error.status)
+        return _show(request, visit, form.at(page), unsaved, error.status)
     if has_ended:
-        return redirect(sitting.thanks_address)
-    if form.has_notice or not sitting.is_remembered(request):
-        return _show(request, sitting, form, status=422 if form.errors else 200)
-    return redirect(sitting.address_of_page(form.page))
+        return redirect(visit.thanks_address)
+    if form.has_notice or not visit.is_remembered(request):
+        return _show(request, visit, form, status=422 if form.errors else 200)
+    return redirect(visit.address_of_page(form.page))
 
 
-def _press(request: HttpRequest, sitting: Sitting, attempt: Attempt, form: Form) -> bool:
+def _press(request: HttpRequest, visit: Visit, attempt: Attempt, form: Form) -> bool:
     """Whether that submitted the attempt."""
     posted = request.POST
     button = posted.get("go", "")
@@ -131,7 +131,7 @@ def _press(request: HttpRequest, sitting: Sitting, attempt: Attempt, form: Form)
     # A reload sends a Submit that was turned back again, perhaps after what it lacked was saved.
     is_resent = posted.get("turned_back", str(attempt.turned_back)) != str(attempt.turned_back)
     if complete is not None and not is_resent:
-        attempts.finish(sitting.survey, attempt, complete, if_current=True)
+        attempts.finish(visit.survey, attempt, complete, if_current=True)
         return True
     form.is_unsubmitted = complete is not None
     if not is_resent:
@@ -141,25 +141,25 @@ def _press(request: HttpRequest, sitting: Sitting, attempt: Attempt, form: Form)
 
 def _show(
     request: HttpRequest,
-    sitting: Sitting,
+    visit: Visit,
     form: Form,
     extra: dict[str, Any] | None = None,
     status: int = 200,
 ) -> HttpResponse:
-    is_found_again = not extra and (request.method != "POST" or sitting.is_remembered(request))
+    is_found_again = not extra and (request.method != "POST" or visit.is_remembered(request))
     context = form.context() | {
-        "link": sitting.link,
-        "address": sitting.address_of_page(form.page) if is_found_again else "",
-        "person": sitting.person if sitting.is_named else None,
-        "may_be_shared": sitting.person is None,
-        "is_unclaimed": not (sitting.person or request.POST or device.tagged(request)),
-        "deadline": sitting.deadline,
-        "left": sitting.milliseconds_left,
-        "clock": entries.clock(sitting.saved),
-        "has_saved": bool(sitting.saved),
-        "turned_back": str(sitting.attempt.turned_back if sitting.attempt else 0),
+        "link": visit.link,
+        "address": visit.address_of_page(form.page) if is_found_again else "",
+        "person": visit.person if visit.is_named else None,
+        "may_be_shared": visit.person is None,
+        "is_unclaimed": not (visit.person or request.POST or device.tagged(request)),
+        "deadline": visit.deadline,
+        "left": visit.milliseconds_left,
+        "clock": entries.clock(visit.saved),
+        "has_saved": bool(visit.saved),
+        "turned_back": str(visit.attempt.turned_back if visit.attempt else 0),
     }
-    return render(request, "taking/form.html", context | (extra or {}), status=status)
+    return render(request, "surveys/taking/form.html", context | (extra or {}), status=status)
 
 
 def _offer_retry(request: HttpRequest, problem: str, status: int) -> HttpResponse:
@@ -169,10 +169,10 @@ def _offer_retry(request: HttpRequest, problem: str, status: int) -> HttpRespons
         "carried": None if status == 400 else dict(request.POST.lists()),
         "typed": entries.typed_in(request.POST),
     }
-    return render(request, "taking/retry.html", context, status=status)
+    return render(request, "surveys/taking/retry.html", context, status=status)
 
 
-def _last_answered_page(sitting: Sitting) -> int:
-    paper, saved = sitting.paper, sitting.saved
-    question = paper.by_name.get(max(saved, key=lambda name: saved[name][0], default=""))
-    return paper.page_of.get(question.column, 1) if question else 1
+def _last_answered_page(visit: Visit) -> int:
+    questionnaire, saved = visit.questionnaire, visit.saved
+    question = questionnaire.by_name.get(max(saved, key=lambda name: saved[name][0], default=""))
+    return questionnaire.page_of.get(question.column, 1) if question else 1

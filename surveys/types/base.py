@@ -64,7 +64,7 @@ class QuestionType(ABC):
     @property
     def template(self) -> str:
         """The field on a respondent's form."""
-        return f"taking/types/{self.key}.html"
+        return f"surveys/types/{self.key}.html"
 
     def is_ungraded_scale(self, key: Key | None) -> bool:
         """Whether an option worded like "Not applicable" is missing by default."""

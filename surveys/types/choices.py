@@ -8,13 +8,13 @@ import pyarrow as pa
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from common.searching import contains
+from common.text import clean_text, folded
 from surveys.models import Question
-from surveys.searching import contains
-from surveys.selections import split_labels
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Mask
 from surveys.types.base import Key, QuestionType, Variable
-from surveys.wording import clean_text, folded
+from tabular.selections import split_labels
 
 LONGEST_LIST = 100_000
 

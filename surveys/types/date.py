@@ -4,9 +4,8 @@ import pyarrow as pa
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from surveys.models import Question
+from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
-from surveys.types import question_types
 from surveys.types.base import Measure, Variable
 from surveys.types.text import TextType
 

@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from surveys.types import question_types
+from surveys.models import question_types
 from surveys.types.text import TextType
 
 

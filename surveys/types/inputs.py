@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from django_stubs_ext import StrOrPromise
 
-from surveys.numbers import plain
+from tabular.numbers import plain
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,8 @@ from typing import Any
 import numpy as np
 from django.utils.translation import gettext_lazy as _
 
-from surveys.models import Question
+from surveys.models import Question, question_types
 from surveys.table.storage import PROSE, Column, Floats
-from surveys.types import question_types
 from surveys.types.base import Key
 from surveys.types.inputs import Input
 from surveys.types.text import TextType

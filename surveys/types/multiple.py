@@ -4,10 +4,9 @@ from typing import Any
 import numpy as np
 from django.utils.translation import gettext_lazy as _
 
-from surveys.models import Question
+from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import CHOICES, Column, Floats, Mask
-from surveys.types import question_types
 from surveys.types.base import Key, Variable
 from surveys.types.choices import ChoiceType, options_listed
 from surveys.types.inputs import Input

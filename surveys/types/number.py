@@ -7,14 +7,13 @@ import numpy as np
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from surveys.models import Question
-from surveys.numbers import clean_number, plain
+from common.text import clean_text
+from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import NUMBER, Column, Floats, Mask
-from surveys.types import question_types
 from surveys.types.base import Key, Measure, QuestionType, Settings, Variable
 from surveys.types.inputs import Input
-from surveys.wording import clean_text
+from tabular.numbers import clean_number, plain
 
 # Far above any measurement, and low enough that sums of squares stay finite.
 LARGEST = 1e100

@@ -3,11 +3,11 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from surveys.types import question_types
+from common.text import clean_text
+from surveys.models import question_types
 from surveys.types.base import Measure, Settings
 from surveys.types.inputs import Input
 from surveys.types.single import SingleChoice
-from surveys.wording import clean_text
 
 
 @question_types.register

@@ -5,13 +5,12 @@ import numpy as np
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from surveys.models import Question
-from surveys.numbers import clean_number, plain
+from surveys.models import Question, question_types
 from surveys.table.storage import Column, Floats
-from surveys.types import question_types
 from surveys.types.base import Key
 from surveys.types.inputs import Input
 from surveys.types.number import Number
+from tabular.numbers import clean_number, plain
 
 
 @question_types.register

@@ -4,10 +4,9 @@ from typing import Any
 import numpy as np
 from django.utils.translation import gettext_lazy as _
 
-from surveys.models import Option, Question
+from surveys.models import Option, Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import CHOICE, Column, Floats, Mask
-from surveys.types import question_types
 from surveys.types.base import Key, Variable
 from surveys.types.choices import ChoiceType, option_named
 from surveys.types.inputs import Input

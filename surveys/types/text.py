@@ -6,15 +6,14 @@ import numpy as np
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from surveys.models import Question
-from surveys.searching import contains
+from common.searching import contains
+from common.text import clean_text, folded, tidied
+from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import TEXT, Column, Floats, Mask
-from surveys.types import question_types
 from surveys.types.base import Key, QuestionType, Variable
 from surveys.types.inputs import Input
 from surveys.types.spellings import Spellings
-from surveys.wording import clean_text, folded, tidied
 
 
 def as_compared(key: Key, text: str) -> str:

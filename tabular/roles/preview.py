@@ -1,4 +1,4 @@
-"""A table with the role of each row and column, for `components/table_roles.html`."""
+"""A table with the role of each row and column, for `common/table_roles.html`."""
 
 import zlib
 from collections.abc import Collection, Mapping

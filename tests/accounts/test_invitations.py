@@ -2,8 +2,8 @@ import pytest
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from surveys.accounts.invitations import invite
-from surveys.models.accounts import INVITATION_LIFETIME, Invitation
+from accounts.invitations import invite
+from accounts.models import INVITATION_LIFETIME, Invitation
 from tests.factories import PASSWORD
 
 

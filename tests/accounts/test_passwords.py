@@ -3,7 +3,7 @@ import re
 import pytest
 from django.test import Client
 
-from surveys.accounts.tokens import create_token
+from accounts.tokens import create_token
 from tests.factories import PASSWORD
 
 NEW = {"new_password1": "another long phrase", "new_password2": "another long phrase"}

@@ -1,6 +1,6 @@
 import pytest
 
-from surveys.accounts.throttles import WRONG_ACCESS_CODES, Throttle, client_address, throttled
+from common.throttles import WRONG_ACCESS_CODES, Throttle, client_address, throttled
 
 
 def test_a_lecture_hall_can_each_mistype_the_access_code(rf):

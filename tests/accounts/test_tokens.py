@@ -1,8 +1,8 @@
 import pytest
 from rest_framework.exceptions import AuthenticationFailed
 
-from surveys.accounts.tokens import TokenAuthentication, create_token
-from surveys.models.accounts import ApiToken
+from accounts.models import ApiToken
+from accounts.tokens import TokenAuthentication, create_token
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from surveys.accounts import invitations
-from surveys.accounts.tokens import create_token
+from accounts import invitations
+from accounts.tokens import create_token
 from tests.factories import PASSWORD, make_user
 
 

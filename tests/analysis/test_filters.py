@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import pytest
 from django.core.exceptions import ValidationError
 
-from analysis.filters import Filter
-from analysis.sample import Sample
+from analysis.samples.filters import Filter
+from analysis.samples.sample import Sample
 from tests.factories import add_question, answer, make_survey, reference_test
 
 pytestmark = pytest.mark.django_db

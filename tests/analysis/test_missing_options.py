@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.analysis.blocks.reliability.cards import card
 from tests.factories import add_question, add_rows, make_survey, result
-from tests.reliability.cards import card
 
 NA = "Not applicable"
 RATINGS = {

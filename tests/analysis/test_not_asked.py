@@ -1,8 +1,8 @@
 import pytest
 
-from surveys import questions
+from surveys.editing import questions
+from tests.analysis.blocks.reliability.cards import card, findings
 from tests.factories import add_question, add_rows, make_survey, result
-from tests.reliability.cards import card, findings
 
 
 @pytest.fixture

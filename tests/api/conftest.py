@@ -1,7 +1,7 @@
 import pytest
 from rest_framework.test import APIClient
 
-from surveys.accounts.tokens import create_token
+from accounts.tokens import create_token
 
 
 @pytest.fixture

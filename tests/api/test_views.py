@@ -1,6 +1,6 @@
 import pytest
 
-from surveys import keys
+from surveys.editing import keys
 from tests.factories import scored_survey
 
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
+from accounts.invitations import invite
 from imports.demos import install_demos
-from surveys.accounts.invitations import invite
 from tests.factories import PASSWORD
 
 

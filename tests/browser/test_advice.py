@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from analysis.workspace.arranging import create_view
 from analysis.workspace.presets import create_from_preset
-from tests.advice.surveys import edit, simulated, survey_of
+from tests.analysis.blocks.simulated_surveys import edit, simulated, survey_of
 
 
 def test_a_wrong_key_leads_the_smart_report_and_is_put_right_from_its_card(page, sign_in, owner):

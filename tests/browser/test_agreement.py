@@ -1,7 +1,7 @@
 import openpyxl
 from playwright.sync_api import expect
 
-from tests.agreement.support import GRADES, rated
+from tests.analysis.blocks.agreement.support import GRADES, rated
 
 COLUMNS = {
     "rater_a": ["Good"] * 8 + ["Fair"] * 6 + ["Poor"] * 4 + ["Excellent"] * 2,

@@ -1,11 +1,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from surveys import questions
+from surveys.editing import questions
+from surveys.editing.context import editing
 from surveys.models import Question, Survey
-from tests.building.support import names, url
-from tests.building.test_images import picture
 from tests.factories import add_question, make_survey
+from tests.surveys.building.support import names, url
+from tests.surveys.building.test_images import picture
 
 PASTE = """(field, text) => {
     const clipboardData = new DataTransfer();
@@ -171,7 +172,7 @@ def test_being_signed_out_in_the_middle_of_an_edit_loses_nothing(page, draft, si
 
 def test_the_keys_of_200_questions_with_5_options_are_saved_at_once(page, sign_in, survey):
     options = add_question(survey, "multiple", options=list("ABCDE")).stored_options
-    with survey.editing(None):
+    with editing(survey, None):
         Question.objects.bulk_create(
             Question(
                 survey=survey, type="multiple", name=f"Q{n}", position=n, stored_options=options

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.building.support import url
 from tests.factories import add_question, make_survey
+from tests.surveys.building.support import url
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from surveys.jobs import dispatch
 from surveys.jobs.runner import execute
-from tests.jobs.kinds import SCRIPTED
+from tests.surveys.jobs.kinds import SCRIPTED
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.factories import add_question, scored_survey
-from tests.taking.respondent import add_section, configure, stored
+from tests.surveys.taking.respondent import add_section, configure, stored
 
 MOST_TABS = 60
 IS_IN_SIGHT = """control => {

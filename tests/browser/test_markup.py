@@ -2,7 +2,8 @@ from io import BytesIO
 
 from PIL import Image as Pillow
 
-from surveys import images, markup
+from common import markup
+from surveys.editing import images
 from tests.factories import add_question, make_survey
 
 LONG = "$" + " + ".join(f"a_{{{n}}} x^{{{n}}}" for n in range(14)) + "$"

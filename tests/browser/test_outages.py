@@ -9,11 +9,11 @@ from django.db.models import F
 from playwright.sync_api import expect
 
 from surveys import bin
-from surveys.readiness import set_status
+from surveys.building.readiness import set_status
 from tests.browser.test_taking import expect_saved, expect_thanks, press
 from tests.factories import add_question
 from tests.processes.installation import Installation, kill
-from tests.taking.respondent import configure, stored
+from tests.surveys.taking.respondent import configure, stored
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.taking.respondent import configure
+from tests.surveys.taking.respondent import configure
 
 MARKS = "Name,Q1,Q2,Q3\nAnn,1,2,1\nMax,2,2,2\nMark,0,1,1\nZoe,1,0,2\n"
 

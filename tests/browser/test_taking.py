@@ -2,9 +2,10 @@ import pytest
 from playwright.sync_api import expect
 
 from grading.cohort import Cohort
+from surveys.editing.context import editing
 from surveys.models import Question
 from tests.factories import add_question
-from tests.taking.respondent import add_section, configure, stored
+from tests.surveys.taking.respondent import add_section, configure, stored
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
 
@@ -128,7 +129,7 @@ def test_a_question_added_during_the_test_is_offered_at_the_next_save(page, surv
 
 def test_a_thousand_ticks_on_200_questions_are_stored(page, survey):
     options = add_question(survey, "multiple", options=list("ABCDE")).stored_options
-    with survey.editing(None):
+    with editing(survey, None):
         Question.objects.bulk_create(
             Question(
                 survey=survey, type="multiple", name=f"Q{n}", position=n, stored_options=options

@@ -5,8 +5,8 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from analysis.workspace.arranging import add_block, create_view
-from surveys import responses
 from surveys.models import Survey
+from surveys.storing import responses
 from tests.factories import PASSWORD, add_question, answer, change, make_survey
 
 RESTORED = "This is what you typed earlier"

@@ -10,7 +10,7 @@ from decimal import Decimal
 import pyreadstat
 from python_calamine import CalamineWorkbook
 
-from surveys import questions
+from surveys.editing import questions
 from surveys.models import Participant
 from tests import needs, reference
 from tests.factories import add_question, add_rows, answer, make_survey

@@ -10,8 +10,8 @@ from django.urls import reverse
 from python_calamine import CalamineWorkbook
 from rest_framework.test import APIClient
 
+from accounts.tokens import create_token
 from exports import tasks
-from surveys.accounts.tokens import create_token
 from surveys.jobs import dispatch
 from surveys.jobs.runner import execute
 from surveys.models.job import Job

@@ -2,10 +2,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from exports import scores
 from exports.dataset import build
-from surveys import questions, responses
+from surveys.editing import questions
+from surveys.storing import responses
 from tests.exports.support import mixed_survey, retaken_survey
 from tests.factories import add_question, answer, make_survey, scored_survey
 

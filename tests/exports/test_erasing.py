@@ -4,7 +4,7 @@ from exports.exporting import Export
 from exports.tasks import start_export, start_gradebook
 from imports import uploads
 from imports.models import Upload
-from surveys import responses
+from surveys.storing import responses
 from tests.factories import scored_survey
 from tests.imports.support import imported
 

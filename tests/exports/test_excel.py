@@ -3,8 +3,8 @@ from datetime import date, datetime
 import openpyxl
 import pytest
 
-from analysis import workbooks
 from surveys.jobs.kinds import JobError
+from tabular import workbook_writing
 from tests import reference
 from tests.exports.support import columns_of, mixed_survey, retaken_survey, sheet_of
 from tests.factories import add_question, answer, reference_test, scored_survey
@@ -97,6 +97,6 @@ def test_past_a_limit_the_message_names_csv(export, survey, monkeypatch):
     with pytest.raises(JobError, match=r"32,767 characters.*CSV"):
         export(survey, "xlsx")
     assert columns_of(export(survey, "csv"))["Q1"] == ["😀" * 16_384]
-    monkeypatch.setattr(workbooks, "MAX_ROWS", 4)
+    monkeypatch.setattr(workbook_writing, "MAX_ROWS", 4)
     with pytest.raises(JobError, match=r"rows.*CSV"):
         export(scored_survey(), "xlsx")

@@ -3,7 +3,8 @@ from statistics import mean
 import pytest
 
 from exports.formats import formats
-from surveys import questions
+from surveys.editing import questions
+from surveys.editing.context import editing
 from tabular import codebook
 from tests.exports.support import columns_of, pspp, r_numbers, sav_of, sheet_of
 from tests.factories import add_question, add_rows, make_survey, result
@@ -96,7 +97,7 @@ def test_a_codebook_from_before_missing_options_is_still_read():
 
 def test_the_frequencies_tell_not_asked_from_no_answer(export, rated):
     first, second = rated.questions.all()
-    with rated.editing(None):
+    with editing(rated, None):
         questions.edit(second, None, show_if={"question": first.pk, "options": [1]})
     add_rows(rated, {"Q1": [1, 2, 2]})
     rows = sheet_of(export(rated, "xlsx"), "Observed Frequencies")

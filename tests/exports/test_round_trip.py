@@ -4,10 +4,10 @@ import pyreadstat
 import pytest
 
 from analysis.results import as_json
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from exports.formats import formats
 from grading.models import Mark
-from surveys import questions
+from surveys.editing import questions
 from tests.exports.support import AWKWARD, mixed_survey, rated_survey, retaken_survey, sav_of
 from tests.factories import add_question, answer, result, scored_survey
 from tests.imports.support import cells, imported, labels, reviewed, times, totals, types

@@ -1,12 +1,13 @@
 import pytest
 
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from grading.marking.queue import Queue
 from grading.marking.spellings import spellings
 from grading.marking.written import answers_to
 from grading.models import Mark
-from surveys import keys, questions, responses
+from surveys.editing import keys, questions
 from surveys.models import Participant
+from surveys.storing import responses
 from tests.factories import add_question, add_rows, answer, make_user
 
 

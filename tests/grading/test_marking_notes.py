@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 
 from imports.saved.design import duplicate
-from tests.building.support import open_editor, save
 from tests.factories import add_question, change, make_user
-from tests.taking.respondent import Respondent
+from tests.surveys.building.support import open_editor, save
+from tests.surveys.taking.respondent import Respondent
 
 NOTES = "Two points for naming the mechanism"
 

@@ -4,7 +4,7 @@ from django.utils.html import strip_tags
 
 from grading import marks
 from grading.models import Mark
-from surveys import keys
+from surveys.editing import keys
 from tests.factories import add_question, answer, make_survey
 
 KEY, EXPLANATION, SCORE = "Canberra", "Chosen as a compromise", "0%"

@@ -5,10 +5,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
+from grading.marked_response import marked_response
 from grading.models import Mark
-from grading.paper import marked_paper
-from surveys import keys, questions
+from surveys.editing import keys, questions
 from surveys.models import Participant
 from tests import reference
 from tests.factories import add_question, answer, reference_test, scored_survey
@@ -114,7 +114,7 @@ def test_one_response_is_graded_as_in_the_whole_table():
     survey = reference_test("training-assessment", "negative")
     asked = list(survey.questions.all())
     alone = [
-        marked_paper(response, asked).standing.total for response in survey.responses.all()[:10]
+        marked_response(response, asked).standing.total for response in survey.responses.all()[:10]
     ]
     assert alone == scores(survey).totals[:10].tolist()
 

@@ -6,11 +6,12 @@ import pytest
 from django.core.management import CommandError
 from django.urls import reverse
 
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from imports.staging import Stage, remove_hidden
 from imports.storing import store
-from surveys import batches, questions
+from surveys.editing import questions
 from surveys.models import Batch, Response, Survey
+from surveys.storing import batches
 from tabular.errors import UnreadableError
 from tests.factories import add_question, answer, make_survey
 from tests.imports.support import cells, command, imported, labels, problem, reviewed, times, totals

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from django.urls import reverse
 
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from grading.models import Mark
 from surveys.models import Survey
 from tests import needs

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from tests.imports.support import cells, imported, labels, problem, reviewed, times, totals, types
 
 pytestmark = pytest.mark.django_db

@@ -5,10 +5,10 @@ from html import unescape
 
 import pytest
 
+from common.markup import render, render_inline
 from imports.questions import read_questions
 from imports.questions.adding import add_questions
 from imports.questions.markdown import from_html
-from surveys.markup import render, render_inline
 from tests import needs
 from tests.factories import answer
 from tests.imports.support import totals

@@ -14,11 +14,13 @@ from imports.models import Upload
 from imports.saved.design import duplicate
 from imports.saved.restoring import restore_survey
 from imports.saved.writing import save_survey
-from surveys import questions, responses
-from surveys.images import store_image, tokens_in
+from surveys.editing import questions
+from surveys.editing.context import editing
+from surveys.editing.images import store_image, tokens_in
 from surveys.models import Option, Question, Survey
 from surveys.models.image import Image
 from surveys.shuffling import question_orders
+from surveys.storing import responses
 from tabular.errors import UnreadableError
 from tests.factories import add_question, answer, change, make_survey
 from tests.imports.support import cells, times, totals
@@ -29,7 +31,7 @@ def exam(owner):
     survey = make_survey(owner, pass_percent="62.5", time_limit_minutes=30, time_zone="Asia/Tokyo")
     Pillow.new("RGB", (4, 4)).save(picture := io.BytesIO(), "PNG")
     address = store_image(io.BytesIO(picture.getvalue())).get_absolute_url()
-    with survey.editing(owner):
+    with editing(survey, owner):
         survey.sections.create(title="Part one")
     first = add_question(
         survey, answer="A", points=2, penalty="0.5", text=f"![A square]({address})"

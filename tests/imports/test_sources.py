@@ -1,6 +1,6 @@
 import pytest
 
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from tabular.errors import UnreadableError
 from tests.imports.support import (
     cells,

@@ -20,14 +20,14 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 
+from common.tokens import new_token
 from exports.tasks import SMALL_ANSWERS
 from surveys.models.snapshot import SPAN
-from surveys.tokens import new_token
 from tests import needs
 from tests.processes.classroom import Classroom, together
 from tests.processes.installation import Installation, Visitor, free_port, kill
 from tests.processes.test_topology import start_worker
-from tests.taking.respondent import Fields
+from tests.surveys.taking.respondent import Fields
 from tests.waiting import until
 
 ROUNDS = 10

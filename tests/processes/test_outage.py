@@ -5,8 +5,8 @@ import re
 import time
 from datetime import UTC, datetime, timedelta
 
+from common.tokens import new_token
 from surveys.taking.schedule import GRACE
-from surveys.tokens import new_token
 from tests.processes.classroom import Classroom
 from tests.processes.installation import Visitor, kill
 

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import django
 
+from surveys.editing.context import editing
+
 HERE = Path(__file__).parent
 
 
@@ -18,13 +20,13 @@ def store_one_of_everything():
     from analysis.workspace.publishing import share_view
     from grading import marks
     from grading.letters import parse_bands
-    from surveys import keys, questions
-    from surveys.images import store_image
+    from surveys.editing import keys, questions
+    from surveys.editing.images import store_image
     from surveys.table.loading import load_table
     from surveys.taking import attempts
-    from tests.building.test_images import picture
     from tests.factories import add_question, add_rows, answer, make_survey, make_user
-    from tests.taking.respondent import Respondent, add_section
+    from tests.surveys.building.test_images import picture
+    from tests.surveys.taking.respondent import Respondent, add_section
 
     teacher = make_user("teacher", is_superuser=True)
     exam = make_survey(teacher, title="Synthetic exam", access="roster", token="exam")
@@ -34,7 +36,7 @@ def store_one_of_everything():
         "at-once",
         True,
     )
-    with exam.editing(teacher):
+    with editing(exam, teacher):
         exam.save()
     marker = make_user("marker", exam, "marker")
     image = store_image(BytesIO(picture()), exam)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from imports.saved.restoring import restore_survey
 from surveys.models import Survey
 from tests.factories import PASSWORD

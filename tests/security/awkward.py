@@ -9,14 +9,16 @@ from urllib.parse import parse_qs, urldefrag, urljoin, urlsplit
 import numpy as np
 from django.urls import resolve, reverse
 
-from analysis.filters import Filter
+from accounts.tokens import create_token
+from analysis.samples.filters import Filter
 from analysis.workspace import arranging
 from grading import marks
 from imports import uploads
-from surveys import keys, questions, responses
-from surveys.accounts.tokens import create_token
+from surveys.editing import history, questions
+from surveys.editing.context import editing
+from surveys.editing.outline import Outline
 from surveys.models import Section
-from surveys.outline import Outline
+from surveys.storing import responses
 from tests.factories import add_question, add_rows
 from tests.site.everything import Everything, routes
 
@@ -50,13 +52,13 @@ class Awkward(Everything):
         survey.letter_bands = [{"letter": SHORT, "from": "0"}]
         survey.results_shown, survey.results_shown_when = "answers", "at-once"
         survey.keys_while_sitting = True
-        with survey.editing(owner):
+        with editing(survey, owner):
             survey.save()
-        keys.note(survey, owner, TEXT)
+        history.add_entry(survey, owner, TEXT)
 
     def _ask(self):
         survey, self.labels = self.survey, [f"{TEXT}a", f"{TEXT}b", MARKDOWN]
-        with survey.editing(self.owner):
+        with editing(survey, self.owner):
             Section.objects.create(survey=survey, title=TEXT, text=MARKDOWN)
 
         def ask(name, type, **fields):

@@ -12,12 +12,12 @@ from django.urls import reverse
 from grading import marks
 from imports import tasks
 from imports.saved.writing import save_survey
-from surveys import responses
 from surveys.models import Snapshot, Survey
 from surveys.models.job import Job
 from surveys.models.snapshot import SPAN
+from surveys.storing import responses
 from tests.factories import add_question, add_rows, answer, make_survey, result
-from tests.taking.respondent import Respondent, analysed, configure
+from tests.surveys.taking.respondent import Respondent, analysed, configure
 
 TRACE = "Zebedee"
 

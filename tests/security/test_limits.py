@@ -1,8 +1,8 @@
 from django.test import Client
 from django.urls import reverse
 
+from common.throttles import Throttle
 from scorelens import middleware
-from surveys.accounts.throttles import Throttle
 
 
 def test_a_visitor_cannot_send_a_large_upload_to_the_api_either(client, db, settings):

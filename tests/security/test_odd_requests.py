@@ -11,10 +11,10 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 import pytest
 from django.db import transaction
 
-from analysis.filters import PARAMETERS
-from tests.building.support import FormValues
+from analysis.samples.filters import PARAMETERS
 from tests.security.awkward import HTMX, TEXT, Page, kind_of
 from tests.site.everything import routes
+from tests.surveys.building.support import FormValues
 
 ROUNDS = 1  # Raise it for a deeper search.
 ODD = ["", "\0", "a\0", "-1", "0", "²", "٣", "nan", "1e999", "1e-320", "//", "1:1", "=", "{}", TEXT]

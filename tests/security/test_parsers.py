@@ -9,13 +9,13 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 
-from analysis.filters import Filter
-from analysis.sample import Sample
+from analysis.samples.filters import Filter
+from analysis.samples.sample import Sample
+from common import markup
 from grading.letters import parse_bands
 from imports.cells.selections import selections
-from surveys import markup
-from surveys.taking.sharing import roster, roster_table
-from surveys.taking.sharing.people_form import PeopleForm
+from surveys.sharing import roster, roster_table
+from surveys.sharing.people_form import PeopleForm
 from tabular.dates import parse_moment
 from tabular.errors import CellError, UnreadableError
 from tabular.numbers import parse_number, read_number

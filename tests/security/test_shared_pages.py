@@ -10,13 +10,12 @@ from django.test import Client
 
 from analysis.blocks import blocks
 from analysis.blocks.options import QuestionField, QuestionsField
-from analysis.filters import Filter
+from analysis.samples.filters import Filter
 from analysis.workspace.arranging import add_block, create_view, save_filter
 from analysis.workspace.presets import create_from_preset
 from analysis.workspace.publishing import share_view
-from surveys import responses
-from surveys.models import Survey
-from surveys.types import question_types
+from surveys.models import Survey, question_types
+from surveys.storing import responses
 from tests import needs
 from tests.factories import add_question, add_rows, make_survey
 

@@ -12,7 +12,7 @@ from analysis.blocks import blocks
 from analysis.calculators.catalogue import CALCULATORS
 from exports.formats import formats
 from tests.security.awkward import MARKDOWN, SHORT, TEXT, Page, as_csv
-from tests.taking.respondent import Respondent, configure
+from tests.surveys.taking.respondent import Respondent, configure
 
 
 def faults_in(reply):

@@ -1,7 +1,7 @@
 from django.test import Client
 
 from analysis.blocks import blocks
-from surveys import responses
+from surveys.storing import responses
 from tests.security.awkward import Page
 
 NAME, ESSAY = "Zebedee", "An essay to be recognised by"

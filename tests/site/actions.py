@@ -13,20 +13,20 @@ from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 from PIL import Image
 
+from accounts import invitations
+from accounts.tokens import create_token
 from analysis.workspace import removal
 from analysis.workspace.arranging import add_block, create_view
 from grading import marks
 from grading.late.deciding import version_of
 from grading.models import Mark
 from imports import uploads
-from surveys import questions
-from surveys.accounts import invitations
-from surveys.accounts.tokens import create_token
+from surveys.editing import questions
 from surveys.models import Participant
 from surveys.models.job import Job
 from tests.factories import PASSWORD, add_question, answer, change
 from tests.site.everything import Everything
-from tests.taking.respondent import Respondent
+from tests.surveys.taking.respondent import Respondent
 
 NEW_PASSWORD = "another long phrase"
 SHEET = b"Name,One,Two\nStudent 1,Oslo,Rome\nStudent 2,Rome,Rome\n"

@@ -5,7 +5,7 @@ from django.urls import get_resolver, reverse
 from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.publishing import share_view
 from imports.models import Upload
-from surveys import keys
+from surveys.editing import keys
 from surveys.models import Participant
 from surveys.models.job import Job
 from tests.factories import add_question, answer, make_survey, make_user

@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
-from surveys.models.accounts import ApiToken
+from accounts.models import ApiToken
 
 FORM = "application/x-www-form-urlencoded"
 BODIES = {FORM: b"name=Script", MULTIPART_CONTENT: encode_multipart(BOUNDARY, {"name": "Script"})}

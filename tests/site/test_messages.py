@@ -3,10 +3,10 @@
 import pytest
 from django.core.exceptions import ValidationError
 
+from accounts.tokens import create_token
 from analysis.blocks import blocks
-from analysis.sample import Sample
+from analysis.samples.sample import Sample
 from common.refusals import for_programs, refusal
-from surveys.accounts.tokens import create_token
 
 
 @pytest.mark.parametrize("key", blocks)

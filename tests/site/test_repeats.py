@@ -13,8 +13,8 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.test import Client
 
+from accounts import invitations
 from common.repeats import forget_old_replies
-from surveys.accounts import invitations
 from surveys.building.home import NewSurveyForm
 from surveys.models import Survey
 from tests import factories

@@ -6,10 +6,10 @@ from django.db import OperationalError, connection
 from django.templatetags.static import static
 from django.test import Client
 
+from accounts import invitations
 from common import disk
 from scorelens.environment import static_version
 from scorelens.logs import DiscreetFormatter
-from surveys.accounts import invitations
 
 
 def test_pages_allow_no_inline_or_foreign_code(client, db):

@@ -5,8 +5,8 @@ import zoneinfo
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from common.links import absolute_url
 from scorelens.management.commands.serve import default_address
-from surveys.accounts.links import absolute_url
 
 
 @pytest.fixture

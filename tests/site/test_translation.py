@@ -17,6 +17,9 @@ from tests.site.tour import Tour
 
 SOURCE = [
     "scorelens",
+    "accounts",
+    "api",
+    "responses",
     "surveys",
     "grading",
     "analysis",

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
-from surveys.accounts.tokens import create_token
+from accounts.tokens import create_token
 from tests.factories import change
 from tests.site.everything import Everything, routes
 

@@ -14,18 +14,18 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
+from accounts import invitations
+from accounts.tokens import create_token
 from analysis.blocks import blocks
 from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.publishing import share_view
 from grading import marks
 from imports import uploads
-from surveys import keys
-from surveys.accounts import invitations
-from surveys.accounts.tokens import create_token
+from surveys.editing import keys
 from surveys.models import Participant
 from tests.factories import add_question, add_rows, answer, make_survey, make_user
 from tests.site.everything import Everything, routes
-from tests.taking.respondent import add_section, configure
+from tests.surveys.taking.respondent import add_section, configure
 
 HEBREW = str.maketrans(ascii_letters, "אבגדהוזחטיךכלםמןנסעףפץצקרש" * 2)
 PEOPLE = 40

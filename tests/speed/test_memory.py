@@ -3,7 +3,7 @@ import gc
 from django.core.handlers.wsgi import WSGIHandler
 from django.test import RequestFactory
 
-from surveys import garbage
+from common import garbage
 from surveys.table.answer_table import AnswerTable
 from tests.factories import scored_survey
 

@@ -7,11 +7,11 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from accounts.tokens import create_token
 from analysis.workspace.presets import create_from_preset
 from analysis.workspace.publishing import share_view
 from grading import marks
-from surveys import keys, questions
-from surveys.accounts.tokens import create_token
+from surveys.editing import keys, questions
 from surveys.models import Participant
 from tests.factories import add_question, answer, make_survey
 

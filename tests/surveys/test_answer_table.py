@@ -2,8 +2,8 @@ import pyarrow as pa
 import pytest
 from django.db.models import Max
 
-from surveys import batches, responses
 from surveys.models.snapshot import SPAN
+from surveys.storing import batches, responses
 from surveys.table import loading
 from surveys.table.loading import MOST_LOOSE_ROWS, load_table
 from tests.factories import add_question, add_rows, answer

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from django.core.exceptions import ValidationError
 
-from surveys.numbers import plain
+from surveys.models import question_types
 from surveys.table.loading import load_table
-from surveys.types import question_types
-from tabular.numbers import parse_number
+from tabular.numbers import parse_number, plain
 from tests.factories import add_question, answer
 
 # For each type: a cell, and a key under which it is right.

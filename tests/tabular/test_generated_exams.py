@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from imports.review import _grade
-from tests.calculators.pasting import pasted
+from tests.analysis.calculators.pasting import pasted
 from tests.imports.support import reviewed
 
 pytestmark = pytest.mark.django_db

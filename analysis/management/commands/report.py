@@ -4,10 +4,9 @@ from typing import Any
 import orjson
 from django.core.management import CommandError, CommandParser
 
-from analysis.blocks.base import UnavailableError
-from analysis.filters import Filter
 from analysis.results import as_json, block_named, run
-from analysis.sample import Sample
+from analysis.samples.filters import Filter
+from analysis.samples.sample import Sample, UnavailableError
 from surveys.commands import SurveyCommand, survey_with_id
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from analysis.filters import Filter
+from analysis.samples.filters import Filter
 from exports.exporting import CellValues, Export
 from exports.formats import formats
 from surveys.commands import SurveyCommand, survey_with_id

@@ -11,9 +11,9 @@ from imports.cells.options import BETWEEN
 from imports.cells.selections import rejoin
 from imports.draft import Draft, Kind
 from imports.layout import Entry
-from surveys.selections import split_labels
 from tabular.column import Column
 from tabular.numbers import is_number
+from tabular.selections import split_labels
 
 PARTS = ("question", "response", "right answer")
 # One side of a matching question, or a numbered part of an embedded-answers one.

@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from filelock import FileLock
 
+from accounts import invitations
 from imports.demos import install_demos
 from scorelens import server
-from surveys.accounts import invitations
 from surveys.models import Survey
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")

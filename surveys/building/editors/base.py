@@ -7,7 +7,7 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.utils.datastructures import MultiValueDict
 
 from surveys.building.inputs import Values, last
-from surveys.outline import Item, Outline, Row
+from surveys.editing.outline import Item, Outline, Row
 
 
 class Editor(forms.Form):
@@ -57,7 +57,7 @@ class Editor(forms.Form):
         raise NotImplementedError
 
     def store(self, user: User) -> list[Row]:
-        """Call inside `survey.editing`."""
+        """Call inside `editing`."""
         raise NotImplementedError
 
     def refuse(self, error: ValidationError) -> None:

@@ -65,7 +65,7 @@ def rows_in(values: Values) -> list[OptionRow]:
 
 
 def drafts(rows: Iterable[OptionRow], existing: Sequence[Option]) -> dict[str, dict[str, Any]]:
-    """What `surveys.options.revised` takes, by token. New rows that were left blank are ignored."""
+    """What `options.revised` takes, by token. New rows that were left blank are ignored."""
     ids = {str(option.id): option.id for option in existing}
     stored = {str(option.id): option for option in existing}
     filled = [row for row in rows if row.label.strip() or row.token in ids]
@@ -92,5 +92,5 @@ def _missing(row: OptionRow, stored: Option | None) -> dict[str, bool]:
 
 
 def _code(typed: str) -> int | str | None:
-    """What is no whole number is left for `surveys.options` to refuse."""
+    """What is no whole number is left for `surveys.editing.options` to refuse."""
     return int(typed) if WHOLE_NUMBER.fullmatch(typed) else typed or None

@@ -6,15 +6,14 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from surveys import options, questions
 from surveys.building import inputs
 from surveys.building.editors import option_rows
 from surveys.building.editors.answerable import AnswerableEditor
 from surveys.building.editors.base import error_slot, ticked
 from surveys.building.widgets import MarkdownInput, Switch
-from surveys.models import Question
-from surveys.outline import Item, Row
-from surveys.types import question_types
+from surveys.editing import options, questions
+from surveys.editing.outline import Item, Row
+from surveys.models import Question, question_types
 from surveys.types.base import QuestionType
 
 TRUE_FALSE = "true-false"

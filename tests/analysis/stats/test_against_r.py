@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from analysis import stats
-from analysis.stats.undefined import Undefined
+from common.undefined import Undefined
 from tests.analysis.stats.figures import FIGURES, read
 
 EXPECTED = read("synthetic_expected.json")

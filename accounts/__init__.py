@@ -1,0 +1,1 @@
+"""Users: signing in, invitations, passwords and API tokens."""

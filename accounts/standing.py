@@ -1,0 +1,46 @@
+"""Whether an account is active, and an administrator. What a change has ended stays ended."""
+
+from datetime import timedelta
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.dispatch import Signal
+
+from accounts.models import Invitation
+
+# An administrator, the `successor`, takes over what a deactivated `user` owned.
+taken_over = Signal()
+
+
+@transaction.atomic
+def set_administrator(user: User, is_administrator: bool) -> None:
+    if user.is_superuser != is_administrator:
+        Invitation.objects.filter(created_by=user).delete()
+        user.is_superuser = is_administrator
+        user.save(update_fields=["is_superuser"])
+
+
+def deactivate(user: User) -> None:
+    """Every way in checks this flag, so it shuts them all."""
+    user.is_active = False
+    user.save(update_fields=["is_active"])
+
+
+def reactivate(user: User) -> None:
+    """Their password and API tokens work again; old sessions, reset links and invitations not."""
+    if user.is_active:
+        return
+    theirs = [
+        session.pk
+        for session in Session.objects.iterator()
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk)
+    ]
+    # A reset link is signed together with the second of the last sign-in.
+    user.last_login = (user.last_login or user.date_joined) + timedelta(seconds=1)
+    user.is_active = True
+    with transaction.atomic():
+        Session.objects.filter(pk__in=theirs).delete()
+        Invitation.objects.filter(created_by=user).delete()
+        user.save(update_fields=["is_active", "last_login"])

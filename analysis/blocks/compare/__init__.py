@@ -1,0 +1,1 @@
+"""Compare Responses: one question broken down by another."""

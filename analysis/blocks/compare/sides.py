@@ -1,0 +1,118 @@
+"""The two sides of a comparison: groups of respondents, or an amount for each."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from django.utils.translation import gettext as _
+from numpy.typing import NDArray
+
+from analysis.blocks.options import Extra
+from analysis.samples.groups import group_numbers
+from analysis.samples.sample import Sample
+from analysis.stats.crosstab import Ticks, cross_count, cross_count_ticks
+from common.markup import plain_text
+from grading.cohort import Cohort
+from surveys.models import Question
+from surveys.table.storage import Floats, Mask
+
+PASS = "@pass"
+SCORE = "@score"
+
+Subject = Question | str
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Each of `layers` gives every respondent a position among `labels`, or 0.
+
+    Where one answer is possible, one layer holds it. Several ticks take a layer for each option.
+    """
+
+    labels: list[str]
+    layers: list[NDArray[np.int16]]
+    overlap: bool = False
+
+    @cached_property
+    def present(self) -> Mask:
+        return np.asarray(np.logical_or.reduce(self.layers, dtype=bool))
+
+    @cached_property
+    def members(self) -> Ticks:
+        """Each respondent's row, once for each of their groups, and that group's position."""
+        rows = [np.flatnonzero(layer > 0) for layer in self.layers]
+        return np.concatenate(rows), np.concatenate(list(map(np.take, self.layers, rows)))
+
+    def sizes(self, among: Mask) -> NDArray[np.int64]:
+        rows, positions = self.members
+        return np.bincount(positions * among[rows], minlength=len(self.labels) + 1)[1:]
+
+    def against(self, other: Groups) -> NDArray[np.int64]:
+        shape = len(self.labels), len(other.labels)
+        if self.overlap or other.overlap:
+            return cross_count_ticks(self.members, other.members, shape, len(self.present))
+        return cross_count(self.layers[0], other.layers[0], shape)
+
+    def without(self, places: Collection[int]) -> Groups:
+        kept = ~np.isin(range(len(self.labels)), list(places))
+        renumbered = np.append(0, np.cumsum(kept) * kept).astype(np.int16)
+        labels = [label for label, keep in zip(self.labels, kept, strict=True) if keep]
+        return replace(self, labels=labels, layers=[renumbered[layer] for layer in self.layers])
+
+
+def can_group(question: Question) -> bool:
+    return question.kind.has_options
+
+
+def can_compare(question: Question) -> bool:
+    return question.kind.has_options or question.kind.is_numeric
+
+
+def results(sample: Sample) -> list[Extra]:
+    """What a graded survey adds to the questions that can be compared."""
+    graded = sample.survey.is_graded and any(q.is_scored for q in sample.questions)
+    return [(key, name_of(key)) for key in (PASS, SCORE)] if graded else []
+
+
+def grouping_results(sample: Sample) -> list[Extra]:
+    return results(sample)[:1]
+
+
+def name_of(subject: Subject) -> str:
+    if isinstance(subject, Question):
+        return subject.name
+    return _("Pass/fail") if subject == PASS else _("Total score")
+
+
+def groups_of(subject: Subject, cohort: Cohort) -> Groups | None:
+    """In option order, unused options included. None for a subject that is only an amount."""
+    if subject == PASS:
+        outcome = (cohort.scores.passed + 2 * cohort.scores.failed).astype(np.int16)
+        return Groups([_("Passed"), _("Failed")], [outcome])
+    if not isinstance(subject, Question) or not subject.kind.has_options:
+        return None
+    options, column = cohort.table.options(subject), cohort.table[subject]
+    labels = [plain_text(option.label) or option.label for option in options]
+    if not options:
+        return Groups([], [np.zeros(len(cohort), np.int16)])
+    if subject.kind.takes_several:
+        layers = [
+            subject.kind.chose(column, option.id) * np.int16(position)
+            for position, option in enumerate(options, 1)
+        ]
+        return Groups(labels, layers, overlap=True)
+    return Groups(labels, [group_numbers(subject, cohort.table)])
+
+
+def amounts_of(subject: Subject, cohort: Cohort) -> Floats | None:
+    """NaN for a blank. A guessed scale has no amounts."""
+    if subject == SCORE:
+        return cohort.scores.totals
+    if isinstance(subject, Question) and subject.kind.is_numeric:
+        if subject.kind.has_options and subject.order_is_guessed:
+            return None
+        return subject.kind.numbers(subject, cohort.table[subject])
+    return None

@@ -1,0 +1,1 @@
+"""Fairness: whether a question works differently for one group."""

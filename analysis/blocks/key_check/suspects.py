@@ -1,0 +1,153 @@
+"""Checking each choice question's key against how people did on the other questions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.samples.sample import Sample
+from analysis.stats.arrays import Integers
+from analysis.stats.key_check import KeyReview, OptionUse, review_key
+from grading.scoring import Items
+from surveys.models import Option, Question, Treatment
+from surveys.table.answer_table import AnswerTable
+from surveys.table.storage import Floats
+
+# An option of a tick-all-that-apply question is weighed as a question with these two answers.
+LEFT, TICKED = 1, 2
+# Credit is counted in whole sixtieths, so that its sum is exact in any order.
+PARTS = 60
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`thirds` is the option's share among the weakest, middle and strongest who answered."""
+
+    option: Option
+    keyed: bool
+    suggested: bool
+    share: float
+    thirds: tuple[float, ...] | None
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """`suggested` is the new key as a question sheet writes it."""
+
+    question: Question
+    suggested: str
+    strong: bool
+    log_odds: float
+    answered: int
+    evidence: list[Evidence]
+
+    @property
+    def keyed_options(self) -> list[Option]:
+        return [each.option for each in self.evidence if each.keyed]
+
+    @property
+    def suggested_options(self) -> list[Option]:
+        return [each.option for each in self.evidence if each.suggested]
+
+
+@dataclass(frozen=True)
+class DeadDistractors:
+    question: Question
+    shares: dict[Option, float]
+
+
+@dataclass(frozen=True)
+class Checked:
+    question: Question
+    suspect: Suspect | None
+    dead: DeadDistractors
+
+
+@dataclass(frozen=True)
+class _Weighed:
+    """What single and multiple choice both come to. No `suggested` options: the key stands."""
+
+    uses: list[OptionUse]
+    answered: int
+    suggested: set[int]
+    decisive: KeyReview
+
+
+def can_check(question: Question) -> bool:
+    return question.kind.has_options and question.treatment == Treatment.KEYED
+
+
+def check_keys(sample: Sample, items: Items) -> Iterator[Checked]:
+    """Leaves out questions that too few answered, and any by whose answers people were filtered."""
+    table = sample.first.table
+    credits = list(map(_credit, items.points.T, items.maxima))
+    total = sum(credits, np.zeros(len(table), np.int32))
+    for question, credit in zip(items.questions, credits, strict=True):
+        if not can_check(question) or question in sample.filtered_questions:
+            continue
+        options, key = table.options(question), set((question.key or {})["options"])
+        weigh = _weigh_ticks if question.kind.takes_several else _weigh_choice
+        if weighed := weigh(table, question, options, key, (total - credit + PARTS // 2) // PARTS):
+            used = list(zip(options, weighed.uses, strict=True))
+            dead = {o: use.share for o, use in used if use.dead and not (o.is_other or o.retired)}
+            suspect = _suspect(sample, question, key, used, weighed)
+            yield Checked(question, suspect, DeadDistractors(question, {} if suspect else dead))
+
+
+def _credit(points: Floats, maximum: float) -> NDArray[np.int8]:
+    """Weights and penalties say nothing about ability, so every question counts alike."""
+    parts = np.multiply(points, PARTS / maximum, dtype=np.float32)
+    return parts.clip(0, PARTS, out=parts).round(out=parts).astype(np.int8)
+
+
+def _weigh_choice(
+    table: AnswerTable, question: Question, options: list[Option], key: set[int], rest: Integers
+) -> _Weighed | None:
+    if not (review := review_key(table[question], [option.id for option in options], key, rest)):
+        return None
+    suggested = {review.suggested} if review.suggested else set()
+    return _Weighed(list(review.options), review.answered, suggested, review)
+
+
+def _weigh_ticks(
+    table: AnswerTable, question: Question, options: list[Option], key: set[int], rest: Integers
+) -> _Weighed | None:
+    """Each option is one more chance of a false alarm, so only strong evidence counts here."""
+    answered, reviews = table.answered(question).astype(np.int8), {}
+    for option in options:
+        choices = answered + question.kind.chose(table[question], option.id)
+        right = TICKED if option.id in key else LEFT
+        if not (review := review_key(choices, (LEFT, TICKED), {right}, rest)):
+            return None
+        reviews[option.id] = review
+    doubted = {option for option, review in reviews.items() if review.strong}
+    decisive = max(reviews.values(), key=lambda review: review.log_odds or -np.inf)
+    uses = [review.options[1] for review in reviews.values()]
+    return _Weighed(uses, decisive.answered, key ^ doubted if doubted else set(), decisive)
+
+
+def _suspect(
+    sample: Sample,
+    question: Question,
+    key: set[int],
+    used: list[tuple[Option, OptionUse]],
+    weighed: _Weighed,
+) -> Suspect | None:
+    if not weighed.suggested or weighed.decisive.log_odds is None:
+        return None
+    hidden = sample.hides(weighed.answered // 3)
+    evidence = [
+        Evidence(
+            o, o.id in key, o.id in weighed.suggested, use.share, None if hidden else use.thirds
+        )
+        for o, use in used
+    ]
+    return Suspect(
+        question=question,
+        suggested="|".join(each.option.label for each in evidence if each.suggested),
+        strong=weighed.decisive.strong,
+        log_odds=weighed.decisive.log_odds,
+        answered=weighed.answered,
+        evidence=evidence,
+    )

@@ -1,0 +1,115 @@
+"""Who is close to the pass mark, and what another mark would do."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+import numpy as np
+
+from analysis.samples.sample import Sample
+from analysis.stats.decisions import Decisions, ScoreModel, judge_decisions, score_boundary
+from common.undefined import Undefined
+from grading.cohort import Cohort
+from grading.scoring import DECIMALS, Scores
+from surveys.table.storage import Mask
+
+MOST_LISTED = 100
+# In percentage points from the present mark.
+OTHER_MARKS = (-15, -10, -5, 0, 5, 10, 15)
+
+
+@dataclass(frozen=True)
+class Person:
+    number: int
+    name: str | None
+    score: float
+    passed: bool
+
+
+@dataclass(frozen=True)
+class Borderline:
+    """Scores from `low` to `high`, both included. A count too small to share is None."""
+
+    low: float
+    high: float
+    count: int | None
+    failed: int | None
+    passed: int | None
+    people: list[Person]
+    # The query that finds them all in Responses.
+    filter: str
+
+
+@dataclass(frozen=True)
+class PassMark:
+    """`change` is how many more pass than at the present mark."""
+
+    percent: Decimal
+    points: Decimal
+    is_present: bool
+    passed: int
+    pass_rate: float
+    change: int
+    borderline: int | Undefined
+    decisions: Decisions | Undefined
+
+
+def lowest_possible(scores: Scores) -> float:
+    """Every penalty drawn; or lower still, if imported points were."""
+    penalties = sum(q.penalty for q in scores.questions if q.points and q.kind.takes_penalty)
+    return min(-float(penalties), float(scores.totals.min()))
+
+
+def borderline(sample: Sample, sem: float) -> Borderline:
+    scores = sample.counted.scores
+    mark = float(scores.pass_mark)
+    inside = _within(scores, mark, sem)
+    failed, passed = int((inside & scores.failed).sum()), int((inside & scores.passed).sum())
+    hides_split = sample.hides(failed) or sample.hides(passed)
+    low, high = (round(end * 100 / float(scores.maximum), 6) for end in (mark - sem, mark + sem))
+    return Borderline(
+        low=max(mark - sem, lowest_possible(scores)),
+        high=min(mark + sem, float(scores.maximum)),
+        count=None if sample.hides(failed + passed) else failed + passed,
+        failed=None if hides_split else failed,
+        passed=None if hides_split else passed,
+        people=[] if sample.public else _closest(sample.counted, inside),
+        filter=replace(sample.filter, score_min=low, score_max=high).query,
+    )
+
+
+def pass_marks(
+    scores: Scores, sem: float | Undefined, model: ScoreModel | Undefined
+) -> list[PassMark]:
+    """The present mark and its neighbours."""
+    distinct, now = np.unique(scores.totals), int(scores.passed.sum())
+    marks = []
+    for step in OTHER_MARKS:
+        if not 0 <= (percent := scores.pass_percent + step) <= 100:
+            continue
+        points, passed = scores.maximum * percent / 100, int(scores.reached(percent).sum())
+        mark, rate = float(points), passed / len(scores.totals)
+        near = sem if isinstance(sem, Undefined) else int(_within(scores, mark, sem).sum())
+        decisions = (
+            model
+            if isinstance(model, Undefined)
+            else judge_decisions(model, mark, score_boundary(distinct, mark), rate)
+        )
+        marks.append(
+            PassMark(percent, points, not step, passed, rate, passed - now, near, decisions)
+        )
+    return marks
+
+
+def _within(scores: Scores, mark: float, sem: float) -> Mask:
+    return np.asarray(np.abs(scores.totals - mark) <= sem + 10.0**-DECIMALS)
+
+
+def _closest(cohort: Cohort, inside: Mask) -> list[Person]:
+    """Those who failed come first, since theirs are the papers to read again."""
+    scores, rows = cohort.scores, np.flatnonzero(inside)
+    passed, distance = scores.passed, np.abs(scores.totals[rows] - float(scores.pass_mark))
+    rows = rows[np.lexsort([distance, passed[rows]])[:MOST_LISTED]]
+    return [
+        Person(int(cohort.table.numbers[row]), name, float(scores.totals[row]), bool(passed[row]))
+        for row, name in zip(rows, cohort.names.take(rows).to_pylist(), strict=True)
+    ]

@@ -1,1 +1,0 @@
-"""What the reliability, item analysis and scale blocks say about their figures."""

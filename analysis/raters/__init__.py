@@ -1,1 +1,0 @@
-"""Rater Agreement, and the double-coding sheet that collects ratings for it."""

@@ -1,0 +1,168 @@
+"""One sitting of a graded test, with the figures that its blocks share."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from analysis.formatting import number
+from analysis.naming import listed
+from analysis.samples.sample import Sample, UnavailableError
+from analysis.stats.items import ItemStatistics, Verdict, item_statistics, verdict
+from analysis.stats.moments import Moments, moments
+from analysis.stats.reliability import Reliability, reliability
+from analysis.stats.score_groups import ScoreGroups, UpperLower, score_groups, upper_lower
+from grading.scoring import Items
+from surveys.models import Question, Treatment
+from surveys.table.storage import Floats, Mask
+
+
+@dataclass(frozen=True)
+class ScoredTest:
+    """Each person's first attempt at the questions that carry points and are fully marked."""
+
+    items: Items
+    filtered: Collection[Question] = ()
+
+    @classmethod
+    def of(cls, sample: Sample) -> "ScoredTest":
+        """Kept on the sample, so that the blocks of one page read the scores once."""
+        fresh = cls(_enough_items(sample), sample.filtered_questions)
+        test: ScoredTest = vars(sample).setdefault("scored_test", fresh)
+        return test
+
+    @cached_property
+    def summary(self) -> Moments:
+        return moments(self.items.points)
+
+    def summary_of(self, people: Mask) -> Moments:
+        # Selecting from the transpose reads each column in the order that it lies in memory.
+        return moments(self.items.points.T.compress(people, axis=1).T)
+
+    @cached_property
+    def headline(self) -> Reliability:
+        return reliability(self.items.points, self.summary)
+
+    @cached_property
+    def statistics(self) -> list[ItemStatistics]:
+        return item_statistics(self.summary)
+
+    @cached_property
+    def totals(self) -> Floats:
+        return np.asarray(self.items.points @ np.ones(self.summary.items))
+
+    @cached_property
+    def groups(self) -> ScoreGroups:
+        # Fewer than about ten people to a band would draw noise.
+        bands = min(5, max(2, self.summary.respondents // 10))
+        return score_groups(self.totals, bands)
+
+    @cached_property
+    def credit(self) -> UpperLower:
+        return upper_lower(self.items.points, self.items.maxima, self.groups)
+
+    @cached_property
+    def verdicts(self) -> list[Verdict | None]:
+        figures = zip(self.items.questions, self.statistics, self.credit.difficulty, strict=True)
+        return [
+            None
+            if question in self.filtered
+            else verdict(item.item_total, self.summary.respondents, difficulty)
+            for question, item, difficulty in figures
+        ]
+
+    @cached_property
+    def has_partial_credit(self) -> bool:
+        columns = zip(self.items.points.T, self.items.correct.T, strict=True)
+        return any(((points > 0) & ~correct).any() for points, correct in columns)
+
+
+def _enough_items(sample: Sample) -> Items:
+    """First attempts' item scores, or `UnavailableError` saying what there is too little of."""
+    items, people = sample.first.scores.items, len(sample.first)
+    missing = []
+    if (have := len(items.questions)) < 2:
+        message = _("This needs at least 2 graded questions; the survey has %(have)d.")
+        missing.append(message % {"have": have})
+        if waiting := len(items.unmarked):
+            message = ngettext(
+                "%(count)d more has answers still to be marked.",
+                "%(count)d more have answers still to be marked.",
+                waiting,
+            )
+            missing.append(message % {"count": waiting})
+    if people < 2:
+        message = (
+            _("This needs at least 2 respondents; the filter leaves %(have)d.")
+            if sample.filter
+            else _("This needs at least 2 respondents; the survey has %(have)d.")
+        )
+        missing.append(message % {"have": people})
+    if missing:
+        raise UnavailableError(" ".join(missing))
+    return items
+
+
+def scope_notes(sample: Sample, items: Items) -> list[str]:
+    """Which attempts and questions the figures rest on, where that is not simply all of them."""
+    notes = [sample.attempts_note(first=True), filter_note(sample, items.questions)]
+    if items.unmarked:
+        message = ngettext(
+            "%(names)s is left out until all its answers are marked.",
+            "%(names)s are left out until all their answers are marked.",
+            len(items.unmarked),
+        )
+        notes.append(message % {"names": listed(items.unmarked)})
+    return [note for note in notes if note]
+
+
+def filter_note(sample: Sample, judged: Collection[object]) -> str:
+    if not (filtered := [question for question in sample.filtered_questions if question in judged]):
+        return ""
+    message = ngettext(
+        "People were chosen by their answer to %(names)s, so it gets no verdict.",
+        "People were chosen by their answers to %(names)s, so those get no verdict.",
+        len(filtered),
+    )
+    return message % {"names": listed(filtered)}
+
+
+def alpha_notes(sample: Sample, items: Items) -> list[str]:
+    notes = scope_notes(sample, items)
+    if credited := [q for q in items.questions if q.treatment == Treatment.CREDITED]:
+        message = _("Everyone was credited for %(names)s, which lowers alpha a little.")
+        notes.append(message % {"names": listed(credited)})
+    return notes
+
+
+def blank_count(sample: Sample) -> int:
+    """Responses with no graded answer; 0 where a shared link must not single them out."""
+    count = int(sample.first.blank.sum())
+    return 0 if sample.hides(count) or sample.hides(len(sample.first) - count) else count
+
+
+def blank_notes(sample: Sample) -> list[str]:
+    if not (count := blank_count(sample)):
+        return []
+    message = ngettext(
+        "%(count)s response has no answer to any graded question, and is counted as if that person"
+        " sat the test, which can flatter these figures.",
+        "%(count)s responses have no answer to any graded question, and are counted as if those"
+        " people sat the test, which can flatter these figures.",
+        count,
+    )
+    return [message % {"count": number(count)}]
+
+
+def why_withheld(sample: Sample) -> str | None:
+    """Why badges and advice would mislead under this filter."""
+    if not sample.filter.is_on_score:
+        return None
+    return _(
+        "This filter picks people by their score, which removes the very differences that these"
+        " figures measure, so even a sound test looks poor. Badges and advice are withheld until"
+        " the filter on score or result is removed."
+    )

@@ -1,0 +1,50 @@
+"""An option's label can be a name, or what one person typed. A shared link gets a stand-in."""
+
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import replace
+
+import numpy as np
+from django.utils.translation import gettext_lazy
+
+from analysis.samples.groups import marks_out_people
+from common.text import folded
+from surveys.models import Option, Question
+from surveys.storing.typed_options import may_be_typed
+from surveys.table.answer_table import AnswerTable
+
+STAND_IN = gettext_lazy("Rare answer")
+
+
+def without_rare_labels(question: Question, table: AnswerTable, fewest: int) -> Question:
+    """A copy, never to be saved, with the same option ids and so the same figures.
+
+    Rare options are retired in it, so that reports pass over those that nobody chose.
+    """
+    if not question.kind.has_options:
+        return question
+
+    def is_rare(option: Option) -> bool:
+        people = int(np.count_nonzero(question.kind.chose(table[question], option.id)))
+        if marks_out_people(question):
+            return people < fewest
+        return people == 1 and may_be_typed(question, option)
+
+    rare = set(filter(is_rare, question.all_options))
+    masked = copy(question)
+    # They go last, since a place in an alphabetical list says how a name begins.
+    masked.all_options = [
+        replace(option, label=str(STAND_IN), retired=True) if option in rare else option
+        for option in sorted(question.all_options, key=rare.__contains__)
+    ]
+    return masked
+
+
+def shown_labels(labels: Iterable[str], questions: Iterable[Question]) -> list[str]:
+    """For labels that several masked questions have in common: any one of them can vouch for it."""
+    shown = {folded(option.label) for question in questions for option in question.all_options}
+    return [label if folded(label) in shown else str(STAND_IN) for label in labels]
+
+
+def is_stand_in(option: Option) -> bool:
+    return option.retired and option.label == str(STAND_IN)

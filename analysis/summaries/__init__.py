@@ -1,1 +1,0 @@
-"""Plain descriptions of answers, totals and dates, as on the Results tab."""

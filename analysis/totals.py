@@ -1,0 +1,81 @@
+"""What the cards about total scores share."""
+
+import numpy as np
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from analysis.samples.privacy import hidden_groups, withheld
+from analysis.samples.sample import Sample, UnavailableError
+from common.undefined import Figure, Undefined
+from grading.scoring import Scores
+from surveys.models import Treatment
+
+PASS_DECISIONS_WAIT = gettext_lazy("Pass decisions wait until every answer is marked.")
+
+
+def require_respondents(sample: Sample) -> None:
+    if not sample.size:
+        raise UnavailableError(
+            _("Nobody matches the filter.")
+            if sample.unfiltered_size
+            else _("There are no responses yet.")
+        )
+
+
+def counted_scores(sample: Sample) -> Scores:
+    """Or `UnavailableError`, saying what is missing."""
+    scores = sample.counted.scores
+    if not scores.maximum:
+        raise UnavailableError(_("No question has both a right answer and points yet."))
+    require_respondents(sample)
+    return scores
+
+
+def pass_rate(sample: Sample, passed: int, failed: int, waiting: int) -> Figure:
+    if waiting:
+        return Undefined(str(PASS_DECISIONS_WAIT))
+    if not passed + failed:
+        return Undefined(_("Nobody is in this group."))
+    return withheld() if hidden_groups(sample, [passed, failed]) else passed / (passed + failed)
+
+
+def why_untested(sample: Sample) -> Undefined | None:
+    """Why a difference in scores between groups would mean nothing."""
+    if sample.filter.is_on_score:
+        return Undefined(_("Groups are not tested under a filter on scores."))
+    if sample.counted.scores.provisional.any():
+        return Undefined(_("Groups are not tested until every answer is marked."))
+    return None
+
+
+def share_correct(sample: Sample, scores: Scores, place: int) -> Figure:
+    """The share of all respondents with full credit on the scored question at `place`."""
+    if scores.questions[place].treatment == Treatment.CREDITED:
+        return Undefined(_("Everyone is credited for this question."))
+    if scores.unmarked[:, place].any():
+        return Undefined(_("Some answers are still to be marked."))
+    correct = scores.correct[:, place]
+    if not len(correct) or sample.hides(len(correct)):
+        return Undefined(_("Too few people match the filter."))
+    return int(np.count_nonzero(correct)) / len(correct)
+
+
+def score_notes(sample: Sample) -> list[str]:
+    """What a reader of the totals has to know."""
+    notes = [sample.attempts_note(first=False)]
+    if waiting := int(sample.counted.scores.provisional.sum()):
+        message = ngettext(
+            "Scores are provisional: %(count)d respondent has answers still to be marked.",
+            "Scores are provisional: %(count)d respondents have answers still to be marked.",
+            waiting,
+        )
+        notes.append(message % {"count": waiting})
+    blank = int(sample.counted.blank.sum())
+    if blank and not sample.hides(blank):
+        message = ngettext(
+            "Includes %(count)d respondent who answered no graded question.",
+            "Includes %(count)d respondents who answered no graded question.",
+            blank,
+        )
+        notes.append(message % {"count": blank})
+    return [note for note in notes if note]

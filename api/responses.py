@@ -1,0 +1,143 @@
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response as Reply
+
+from api.base import FILTER, StrictFields, SurveyEndpoints
+from grading import marks
+from grading.marked_response import MarkedResponse, marked_response
+from responses.listing import SORTS, Listing, Row
+from surveys.answers import from_json
+from surveys.models import Question, Response
+from surveys.storing import responses
+from surveys.types.choices import option_named
+
+OTHER = ".other"
+
+
+class StandingSerializer(serializers.Serializer[Any]):
+    total = serializers.FloatField()
+    maximum = serializers.FloatField()
+    percent = serializers.FloatField(source="exact_percent")
+    passed = serializers.BooleanField(allow_null=True, help_text="Null until all is marked.")
+    letter = serializers.CharField(allow_null=True)
+
+
+@extend_schema_field({"type": "object", "additionalProperties": {}})
+class AnswersField(serializers.DictField):
+    def get_attribute(self, row: Row | MarkedResponse) -> Any:
+        return dict(_named(self.context["view"].sample.questions, row.response.answers))
+
+
+class ResponseSerializer(StrictFields):
+    number = serializers.IntegerField(source="response.number", read_only=True)
+    submitted_at = serializers.DateTimeField(source="response.submitted_at", read_only=True)
+    name = serializers.CharField(read_only=True, allow_null=True)
+    did_not_sit = serializers.BooleanField(source="response.did_not_sit", required=False)
+    answers = AnswersField(help_text="By short name; options by label; null for a blank.")
+    score = StandingSerializer(source="standing", read_only=True, allow_null=True)
+
+
+@extend_schema(tags=["Responses"])
+class Responses(SurveyEndpoints):
+    queryset = Response.objects.none()
+    serializer_class = ResponseSerializer
+    lookup_field = "number"
+
+    def get_queryset(self) -> QuerySet[Response]:
+        return Response.objects.visible(self.survey)
+
+    @extend_schema(
+        parameters=[
+            FILTER,
+            OpenApiParameter("search", str, description="Words in a name or an answer."),
+            OpenApiParameter("sort", str, enum=[sign + by for by in SORTS for sign in ("", "-")]),
+        ]
+    )
+    def list(self, request: Request, survey_id: int) -> Reply:
+        """A survey's responses, with their scores."""
+        words, sort = (request.query_params.get(name, "") for name in ("search", "sort"))
+        page = self.paginate_queryset(Listing(self.sample, words, sort or "number"))  # type: ignore[arg-type]
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+    def retrieve(self, request: Request, survey_id: int, number: int) -> Reply:
+        """One response, with its score."""
+        return self._reply(self.get_object())
+
+    @transaction.atomic
+    def create(self, request: Request, survey_id: int) -> Reply:
+        """Enter a response. This works whether or not the survey is open."""
+        given = self.given()
+        _asked, answers = _checked(self.sample.questions, given["answers"])
+        return self._reply(self._with_absence(responses.submit(self.survey, answers), given), 201)
+
+    @transaction.atomic
+    def partial_update(self, request: Request, survey_id: int, number: int) -> Reply:
+        """Change the answers that are named; the others stay."""
+        response, given = self.get_object(), self.given()
+        marks.edit_answers(
+            response, *_checked(self.sample.questions, given.get("answers", {})), self.user
+        )
+        return self._reply(self._with_absence(response, given))
+
+    def destroy(self, request: Request, survey_id: int, number: int) -> Reply:
+        """Delete a response for good."""
+        responses.delete(self.get_object(), self.user)
+        return Reply(status=204)
+
+    def _with_absence(self, response: Response, given: Mapping[str, Any]) -> Response:
+        absent = given.get("response", {}).get("did_not_sit", response.did_not_sit)
+        if absent != response.did_not_sit:
+            responses.set_did_not_sit(self.survey, [response.number], absent, self.user)
+            response.did_not_sit = absent
+        return response
+
+    def _reply(self, response: Response, status: int = 200) -> Reply:
+        return Reply(
+            self.get_serializer(marked_response(response, self.sample.questions)).data, status
+        )
+
+
+def _named(questions: Sequence[Question], answers: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for question in questions:
+        answer = answers.get(question.column)
+        if answer is not None and question.kind.has_options:
+            labels = {stored["id"]: stored["label"] for stored in question.stored_options}
+            answer = [labels[o] for o in answer] if question.kind.takes_several else labels[answer]
+        yield question.name, answer
+        if question.other_column in answers:
+            yield question.name + OTHER, answers[question.other_column]
+
+
+def _checked(
+    questions: Sequence[Question], named: Mapping[str, Any]
+) -> tuple[list[Question], dict[str, Any]]:
+    asked = [question for question in questions if question.name in named]
+    known = {name for question in asked for name in (question.name, question.name + OTHER)}
+    errors = dict.fromkeys(named.keys() - known, "No question has this short name.")
+    given = {}
+    for question in asked:
+        given[question.other_column] = named.get(question.name + OTHER)
+        try:
+            given[question.column] = _with_ids(question, named[question.name])
+        except ValidationError as error:
+            errors[question.name] = error.messages[0]
+    checked = from_json(asked, given)
+    errors |= {q.name: checked.errors[q.column] for q in asked if q.column in checked.errors}
+    if errors:
+        raise serializers.ValidationError({"answers": errors})
+    return asked, checked.answers
+
+
+def _with_ids(question: Question, answer: Any) -> Any:
+    if answer in (None, "") or not question.kind.has_options:
+        return answer
+    if question.kind.takes_several and isinstance(answer, list):
+        return [option_named(question, str(label)) for label in answer]
+    return question.kind.parse_cell(question, str(answer))

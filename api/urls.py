@@ -1,0 +1,29 @@
+from django.urls import include, path
+from rest_framework.routers import SimpleRouter
+
+from api.blocks import Blocks
+from api.exports import Exports
+from api.key_changes import KeyChanges
+from api.questions import Questions
+from api.reference import openapi, reference
+from api.responses import Responses
+from api.surveys import Surveys
+from api.views import Views
+
+top = SimpleRouter()
+top.register("surveys", Surveys, "api-survey")
+
+within = SimpleRouter()
+within.register("questions", Questions, "api-question")
+within.register("responses", Responses, "api-response")
+within.register("views", Views, "api-view")
+within.register("blocks", Blocks, "api-block")
+within.register("key-changes", KeyChanges, "api-key-change")
+within.register("exports", Exports, "api-export")
+
+urlpatterns = [
+    path("", reference, name="api-docs"),
+    path("schema/", openapi, name="api-schema"),
+    path("", include(top.urls)),
+    path("surveys/<int:survey_id>/", include(within.urls)),
+]

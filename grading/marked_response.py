@@ -1,0 +1,140 @@
+"""One response laid out question by question, as a marked paper."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from django.http import Http404
+
+from grading.cohort import Cohort
+from grading.marks import scoring_marks
+from grading.models import Mark
+from grading.scoring import Scores
+from surveys.answers import chosen, display, unread
+from surveys.models import Option, Question, Response, Treatment
+from surveys.types.base import Answer
+
+
+class Outcome(StrEnum):
+    UNSCORED = "unscored"
+    UNMARKED = "unmarked"
+    CREDITED = "credited"
+    RIGHT = "right"
+    PARTLY = "partly"
+    WRONG = "wrong"
+    BLANK = "blank"
+
+
+@dataclass(frozen=True)
+class Line:
+    question: Question
+    answers: Mapping[str, Answer]
+    outcome: Outcome
+    points: float | None
+    # The first marker's and then an override, as far as they exist.
+    marks: Sequence[Mark] = ()
+    was_asked: bool = True
+
+    @property
+    def comments(self) -> list[str]:
+        return list(dict.fromkeys(mark.comment for mark in self.marks if mark.comment))
+
+    @property
+    def override(self) -> Mark | None:
+        return next((mark for mark in self.marks if mark.is_override), None)
+
+    @property
+    def options(self) -> list[Option]:
+        """Those chosen. Their labels are Markdown, which what a respondent `typed` never is."""
+        return chosen(self.question, self.answers.get(self.question.column))
+
+    @property
+    def typed(self) -> str:
+        if self.question.kind.has_options:
+            return str(self.answers.get(self.question.other_column, ""))
+        return display(self.question, self.answers)
+
+    @property
+    def unread(self) -> str:
+        return unread(self.question, self.answers)
+
+    @property
+    def is_dropped(self) -> bool:
+        question = self.question
+        return question.survey.is_graded and question.treatment == Treatment.DROPPED
+
+    @property
+    def key(self) -> str:
+        question = self.question
+        return question.kind.describe_key(question, question.key) if question.key else ""
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One row of `Scores`. `passed` is None while an answer is still to be marked.
+
+    `percent` is for showing: to one decimal, and on the right side of the pass mark.
+    """
+
+    total: float
+    maximum: float
+    percent: float
+    exact_percent: float
+    passed: bool | None
+    letter: str | None
+
+    @property
+    def result(self) -> str:
+        return {True: "passed", False: "failed", None: "provisional"}[self.passed]
+
+    @classmethod
+    def of(cls, scores: Scores, row: int) -> "Standing | None":
+        if not scores.maximum:
+            return None
+        passed = None if scores.provisional[row] else bool(scores.passed[row])
+        total, percent = float(scores.totals[row]), float(scores.shown_percents[row])
+        exact, letter = float(scores.percents[row]), scores.letters[row].as_py()
+        return cls(total, float(scores.maximum), percent, exact, passed, letter)
+
+
+@dataclass(frozen=True)
+class MarkedResponse:
+    response: Response
+    name: str | None
+    standing: Standing | None
+    lines: list[Line]
+
+
+def marked_response(response: Response, questions: Sequence[Question]) -> MarkedResponse:
+    alone = Cohort.of(response.survey, questions, Response.objects.filter(pk=response.pk))
+    if not len(alone):  # It has just been deleted.
+        raise Http404
+    scores = alone.scores
+    marks = scoring_marks(response)
+    places = {question: place for place, question in enumerate(scores.questions)}
+    lines = []
+    for question in questions:
+        answers, given = response.answers, marks[question.pk]
+        if (place := places.get(question)) is None:
+            was_asked = bool(alone.table.asked(question, questions)[0])
+            lines.append(Line(question, answers, Outcome.UNSCORED, None, was_asked=was_asked))
+        else:
+            outcome = _outcome(scores, place, is_overridden=any(mark.is_override for mark in given))
+            lines.append(Line(question, answers, outcome, float(scores.points[0, place]), given))
+    standing = None if response.did_not_sit else Standing.of(scores, 0)
+    return MarkedResponse(response, alone.names[0].as_py(), standing, lines)
+
+
+def _outcome(scores: Scores, place: int, *, is_overridden: bool) -> Outcome:
+    question = scores.questions[place]
+    if scores.unmarked[0, place]:
+        return Outcome.UNMARKED
+    if question.treatment == Treatment.CREDITED and not is_overridden:
+        return Outcome.CREDITED
+    if scores.correct[0, place]:
+        return Outcome.RIGHT
+    if scores.points[0, place] > 0:
+        return Outcome.PARTLY
+    if not question.points:
+        return Outcome.UNSCORED
+    return Outcome.WRONG if scores.answered[0, place] else Outcome.BLANK

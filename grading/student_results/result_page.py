@@ -1,0 +1,58 @@
+"""A respondent's own result. Its address holds their receipt, which is their secret."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from grading.cohort import Cohort
+from grading.marked_response import Standing, marked_response
+from grading.student_results.release import what_is_shown
+from surveys.models import Question, Response, Survey
+from surveys.taking.visit import stored_or_404
+
+
+@dataclass(frozen=True)
+class Try:
+    """One of a person's attempts."""
+
+    response: Response
+    standing: Standing | None
+    counts: bool
+
+
+@never_cache
+@require_safe
+def result(request: HttpRequest, token: str, receipt: str) -> HttpResponse:
+    visit = stored_or_404(token, receipt)
+    if (response := visit.response) is None:
+        return redirect(visit.thanks_address)
+    survey = response.survey
+    shown = what_is_shown(survey)
+    context: dict[str, object] = {"survey": survey, "response": response, "token": token}
+    if shown != Survey.Shown.NOTHING:
+        questions = list(survey.questions.all())
+        marked = marked_response(response, questions)
+        tries = _tries(response, questions)
+        context |= {"standing": marked.standing, "name": marked.name, "tries": tries}
+        if shown == Survey.Shown.ANSWERS:
+            context["lines"] = [line for line in marked.lines if line.question.earns_credit]
+    return render(request, "grading/student_results/result.html", context)
+
+
+def _tries(response: Response, questions: Sequence[Question]) -> list[Try]:
+    """Empty unless this person has made several."""
+    survey = response.survey
+    own = survey.responses.filter(participant=response.participant_id, did_not_sit=False)
+    if not response.participant_id or len(by_number := {r.number: r for r in own}) < 2:
+        return []
+    cohort = Cohort.of(survey, questions, own)
+    counts = cohort.attempts(survey.counted_attempt)
+    return [
+        Try(by_number[number], Standing.of(cohort.scores, row), bool(counts[row]))
+        for row, number in enumerate(cohort.table.numbers.tolist())
+        if number in by_number
+    ]

@@ -1,0 +1,1 @@
+"""Keying in ratings from paper."""

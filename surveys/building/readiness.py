@@ -1,0 +1,126 @@
+"""What is wrong with a survey that is about to open."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from surveys.conditions import source_of
+from surveys.editing.context import editing
+from surveys.models import Question, Survey, Treatment
+from surveys.taking.attempts import finish_overdue
+
+
+@dataclass(frozen=True)
+class Problem:
+    """It is mended in `question`, or else on the page named `page`.
+
+    One that `blocks` stops the opening. One that `alters_figures` matters even after closing.
+    """
+
+    message: str
+    question: Question | None = None
+    page: str = "survey-questions"
+    blocks: bool = False
+    alters_figures: bool = False
+
+
+def problems(survey: Survey, questions: Sequence[Question]) -> list[Problem]:
+    found = list(_of_survey(survey, questions))
+    for question in questions:
+        found += _of_question(question)
+        found += _of_condition(question, questions)
+        if survey.is_graded:
+            found += (Problem(text, question, alters_figures=True) for text in _of_key(question))
+    return found
+
+
+def set_status(survey: Survey, status: str) -> None:
+    """Raises ValidationError for a change that would leave respondents stuck."""
+    if status not in Survey.Status.values:
+        raise ValidationError(_("A survey is a draft, open or closed."))
+    finish_overdue(survey)  # Or opening it again would revive the attempts that closing ended.
+    with editing(survey, None):
+        if status == Survey.Status.OPEN:
+            found = problems(survey, list(survey.questions.all()))
+            if blocking := [problem.message for problem in found if problem.blocks]:
+                raise ValidationError(blocking)
+        if status != survey.status:
+            is_test = survey.is_graded or bool(survey.time_limit_minutes)
+            is_called_in = is_test and status == Survey.Status.CLOSED
+            survey.status, survey.called_in_at = status, timezone.now() if is_called_in else None
+            survey.save()
+
+
+def _of_survey(survey: Survey, questions: Sequence[Question]) -> Iterator[Problem]:
+    if not questions:
+        yield Problem(_("There are no questions yet."), blocks=True)
+    elif survey.is_graded and not any(q.is_scored and q.points for q in questions):
+        yield Problem(_("Grading is on, but no question earns points."), page="survey-answer-key")
+    is_named = survey.access == Survey.Access.ROSTER or any(q.kind.is_identifier for q in questions)
+    if survey.is_graded and questions and not (is_named or survey.is_anonymous):
+        yield Problem(
+            _("Scores will have no names. Add a “Name or ID” question, or use personal links.")
+        )
+    if survey.closes_at and survey.closes_at <= timezone.now():
+        yield Problem(_("The closing time has passed, so nobody can start."), page="survey-share")
+    if survey.access == Survey.Access.CODE and not survey.access_code:
+        yield Problem(_("An access code is asked for, but none is set."), page="survey-share")
+    if survey.access == Survey.Access.ROSTER and not survey.participants.exists():
+        yield Problem(_("The roster is empty, so nobody has a link."), page="survey-share")
+
+
+def _of_question(question: Question) -> Iterator[Problem]:
+    if not question.text:
+        yield Problem(_("It has no wording, so people see only its short name."), question)
+    if question.survey.is_anonymous and question.kind.is_identifier:
+        yield Problem(_("It asks who is answering, so an anonymous survey omits it."), question)
+    if question.survey.is_graded and question.is_scored and not question.points:
+        yield Problem(_("It has an answer key, but is worth 0 points."), question)
+    if not question.kind.has_options:
+        return
+    if not question.options:
+        yield Problem(_("It has no options to choose from."), question, blocks=True)
+    elif len(question.options) == 1 and not question.kind.takes_several:
+        yield Problem(_("It has only one option."), question)
+    if question.order_is_guessed:
+        message = _("The order of its options is a guess. Confirm it.")
+        yield Problem(message, question, alters_figures=True)
+    codes = [option.code for option in question.options if not option.missing]
+    if question.kind.is_numeric and codes not in (sorted(codes), sorted(codes, reverse=True)):
+        message = _("Its codes are out of order, and means are taken from them.")
+        yield Problem(message, question, alters_figures=True)
+
+
+def _of_condition(question: Question, questions: Sequence[Question]) -> Iterator[Problem]:
+    if not question.show_if:
+        return
+    if question.is_scored and question.survey.is_graded:
+        yield Problem(_("It is graded, so everybody sees it in spite of its condition."), question)
+    elif not (source := source_of(question, questions)):
+        message = _(
+            "Everybody sees it: its condition rests on a question that is gone or comes later."
+        )
+        yield Problem(message, question)
+    elif not any(option.id in question.show_if["options"] for option in source.options):
+        yield Problem(_("The answers that would show it are no longer offered."), question)
+
+
+def _of_key(question: Question) -> Iterator[str]:
+    if question.treatment != Treatment.KEYED or question.show_if or not question.kind.gradable:
+        return
+    if question.key is None:
+        if question.points:
+            yield _("It has points but no answer key, so it will not count.")
+    elif flaw := question.kind.key_flaw(question, question.key):
+        yield flaw
+    elif question.kind.has_options:
+        offered = {option.id for option in question.options}
+        if not offered.issuperset(question.right_options):
+            yield _("A right option is no longer offered.")
+        elif len(offered) > 1 and offered.issubset(question.right_options):
+            yield _("Every option is marked as right.")
+        elif question.kind.clean_key(question, question.key) != question.key:
+            yield _("Its partial credit still counts the options that it had. Save it again.")

@@ -1,0 +1,1 @@
+"""Every change to a survey's design or settings. Begin with `context`."""

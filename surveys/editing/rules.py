@@ -1,0 +1,77 @@
+"""What must hold of a whole survey after every edit, whichever way the edit has come."""
+
+from collections import Counter
+from collections.abc import Iterator
+from operator import attrgetter
+
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.utils.translation import gettext as _
+
+from surveys.answers import field_names
+from surveys.editing.design import Design
+from surveys.models import Question, Response
+from surveys.table.loading import load_table
+
+MOST_QUESTIONS = 2000
+ACCESS = attrgetter("access", "access_code", "opens_at", "closes_at", "is_anonymous")
+
+# The field that is at fault, and why.
+Breach = tuple[str, str]
+
+
+def check(before: Design, after: Design) -> None:
+    """Refuses only what the edit itself breaks, so that an imported flaw never locks a survey."""
+    if ACCESS(before.survey) != ACCESS(after.survey):
+        after.survey.check_access(before.survey)
+    for old in before.asked:
+        if after.questions[old.column].superseded and has_answers(old):
+            message = _(
+                "People have answered this question. Add a new one of the other type instead."
+            )
+            raise ValidationError({"type": message})
+    if breaches := list(_breaches(after)):
+        known = {(subject, field) for subject, (field, _message) in _breaches(before)}
+        for subject, (field, message) in breaches:
+            if (subject, field) not in known:
+                raise ValidationError({field: message})
+
+
+def has_answers(question: Question) -> bool:
+    """In unfinished attempts and late answers too."""
+    survey, name = question.survey, field_names(question)[0]
+    if survey.attempts.filter(entries__has_key=name).exists():
+        return True
+    if survey.endings.filter(late__has_key=name).exists():
+        return True
+    if not Response.objects.filter(survey=question.survey).exists():
+        return False
+    return bool(load_table(question.survey).answered(question).any())
+
+
+def _breaches(design: Design) -> Iterator[tuple[object, Breach]]:
+    asked = design.asked
+    if len(asked) > MOST_QUESTIONS:
+        yield None, (NON_FIELD_ERRORS, _("A survey can have at most 2,000 questions."))
+    for name, count in Counter(question.name for question in asked).items():
+        if count > 1:
+            yield name, ("name", _("Another question has this short name."))
+    for question in asked:
+        yield from ((question.pk, breach) for breach in _of_question(question, design))
+
+
+def _of_question(question: Question, design: Design) -> Iterator[Breach]:
+    named = {"name": question.name}
+    if question.superseded:
+        yield "type", _("%(name)s has been replaced by a question of another type.") % named
+    if question.show_if and question.earns_credit:
+        message = _("Everybody must see a graded question, and %(name)s has a condition.")
+        yield "show_if", message % named
+    source = design.questions.get(str((question.show_if or {}).get("question")))
+    if source and not source.kind.has_options:
+        message = _("%(name)s is shown depending on its options. Remove that condition first.")
+        yield "type", message % named
+    right = question.right_options
+    for option in question.stored_options:
+        if option["retired"] and option["id"] in right:
+            message = _("“%(label)s” is no longer an option of %(name)s. Add it again first.")
+            yield "key", message % (named | {"label": option["label"]})

@@ -1,8 +1,0 @@
-from django.forms.renderers import TemplatesSetting
-
-
-class FormRenderer(TemplatesSetting):
-    """Draws every form and field with the design system's markup."""
-
-    form_template_name = "components/form.html"
-    field_template_name = "components/field.html"

@@ -1,0 +1,1 @@
+"""The people who work on a survey."""

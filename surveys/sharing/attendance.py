@@ -1,0 +1,78 @@
+"""Who has started and who has finished."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Max, Q, QuerySet
+from django.http import HttpRequest
+
+from common.links import absolute_url
+from common.searching import matching_ids
+from surveys.answers import field_names
+from surveys.models import Participant, Survey
+from surveys.taking import entries, schedule
+from surveys.taking.attempts import finish_overdue
+from surveys.taking.questionnaire import questionnaire_of
+
+PAGE_SIZE = 100
+STATES = {
+    "waiting": Q(attempt=None, last_submitted=None, used=False),
+    "started": Q(attempt__isnull=False),
+    "finished": Q(attempt=None, last_submitted__isnull=False) | Q(used=True),
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    person: Participant
+    link: str
+    is_sitting: bool = False
+    answered: int = 0
+    deadline: datetime | None = None
+
+
+def people(survey: Survey) -> QuerySet[Participant]:
+    sat = Q(responses__did_not_sit=False)
+    return survey.participants.annotate(
+        submitted=Count("responses", filter=sat),
+        last_submitted=Max("responses__submitted_at", filter=sat),
+    ).order_by(*Participant._meta.ordering or ())
+
+
+def context(request: HttpRequest, survey: Survey) -> dict[str, Any]:
+    finish_overdue(survey)
+    counts = {"started": survey.attempts.count()}
+    if survey.access != Survey.Access.ROSTER:
+        return {"counts": counts | {"finished": survey.response_count}}
+    listed = people(survey)
+    counts["everyone"] = survey.participants.count()
+    counts["waiting"] = listed.filter(STATES["waiting"]).count()
+    counts["finished"] = max(counts["everyone"] - counts["waiting"] - counts["started"], 0)
+    listed = listed.filter(STATES.get(request.GET.get("show", ""), Q()))
+    if words := request.GET.get("q", "").strip():
+        found = matching_ids(survey.participants.all(), words, "name", "email", "student_id")
+        listed = listed.filter(pk__in=found)
+    page = Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page"))
+    return {
+        "counts": counts,
+        "page": page,
+        "rows": _rows(request, survey, list(page)),
+        "questions": len(questionnaire_of(survey).questions),
+    }
+
+
+def _rows(request: HttpRequest, survey: Survey, listed: list[Participant]) -> list[Row]:
+    under_way = survey.attempts.filter(participant__in=listed).select_related("participant")
+    attempts = {attempt.participant_id: attempt for attempt in under_way}
+    names = {field_names(question)[0] for question in questionnaire_of(survey).questions}
+    rows = []
+    for person in listed:
+        link = absolute_url(request, person.get_absolute_url())
+        if attempt := attempts.get(person.pk):
+            answered = len(names.intersection(entries.values_of(attempt.entries)))
+            rows.append(Row(person, link, True, answered, schedule.deadline(survey, attempt)))
+        else:
+            rows.append(Row(person, link))
+    return rows

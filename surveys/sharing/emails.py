@@ -1,0 +1,71 @@
+"""The job that sends people their personal links."""
+
+from smtplib import SMTPDataError, SMTPNotSupportedError, SMTPRecipientsRefused
+
+from django.core.mail import EmailMessage, get_connection
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from surveys.access import Action
+from surveys.jobs.kinds import JobError, JobKind, register
+from surveys.jobs.progress import Progress
+from surveys.models import Participant, Survey
+from surveys.models.job import Job
+from surveys.taking import schedule
+
+# These are about one message, or its address, and must not hold up the rest of the roster.
+REFUSALS = (SMTPRecipientsRefused, SMTPDataError, SMTPNotSupportedError, ValueError)
+
+
+def send_links(job: Job, progress: Progress) -> None:
+    """Each person is ticked off as their message leaves, so a second run repeats nobody."""
+    survey = Survey.objects.get(jobs=job)
+    due = survey.participants.filter(emailed=False).exclude(email="")
+    people = list(due.filter(**job.arguments["only"]))
+    sent, refused = 0, []
+    try:
+        with get_connection() as connection, timezone.override(survey.zone):
+            for done, person in enumerate(people):
+                progress(done / len(people), _("Sending"))
+                try:
+                    connection.send_messages([_message(job, survey, person)])
+                except REFUSALS:
+                    refused.append(person.email)
+                    connection.close()  # Some servers hang up as they refuse.
+                    connection.open()
+                    continue
+                due.filter(pk=person.pk).update(emailed=True)
+                sent += 1
+    except OSError as error:
+        message = _("The mail server failed after %(sent)d of %(all)d messages: %(error)s")
+        raise JobError(message % {"sent": sent, "all": len(people), "error": error}) from None
+    outcome = ngettext("Emailed %(sent)d link.", "Emailed %(sent)d links.", sent) % {"sent": sent}
+    if refused:
+        message = _("%(outcome)s The mail server refused %(count)d, among them: %(addresses)s")
+        addresses = ", ".join(refused[:10])
+        raise JobError(
+            message % {"outcome": outcome, "count": len(refused), "addresses": addresses}
+        )
+    job.succeed(url=reverse("survey-share", args=[survey.pk]), message=outcome)
+
+
+def _message(job: Job, survey: Survey, person: Participant) -> EmailMessage:
+    context = {
+        "survey": survey,
+        "person": person,
+        "link": job.arguments["site"] + person.get_absolute_url(),
+        "closes_at": schedule.closes_at(survey, person),
+        "minutes": schedule.minutes_allowed(survey, person),
+    }
+    return EmailMessage(
+        _("Your link to “%(title)s”") % {"title": " ".join(survey.title.split())},
+        render_to_string("surveys/sharing/invitation.txt", context),
+        to=[person.email],
+        reply_to=[job.user.email] if job.user and job.user.email else None,
+    )
+
+
+SEND_LINKS = register(JobKind("send-links", send_links, Action.EDIT, all_or_nothing=False))

@@ -1,0 +1,147 @@
+from copy import copy
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from common.links import absolute_url
+from common.redirects import next_url
+from surveys.access import Action, SurveyRequest, survey_page
+from surveys.jobs import dispatch
+from surveys.jobs.views import respond
+from surveys.models import Participant, Survey
+from surveys.sharing import attendance, roster
+from surveys.sharing.emails import SEND_LINKS
+from surveys.sharing.roster_forms import PersonForm
+from surveys.storing import responses
+from surveys.taking import schedule
+from surveys.taking.attempts import attempts_left, finish_overdue
+from surveys.taking.reopening import reopen
+from tabular.csv_files import csv_download
+
+
+@survey_page(Action.EDIT)
+@never_cache
+def edit(request: SurveyRequest, survey: Survey, person_id: int) -> HttpResponse:
+    finish_overdue(survey)
+    with transaction.atomic():
+        person = get_object_or_404(survey.participants.select_for_update(), pk=person_id)
+        form = PersonForm(request.POST or None, instance=copy(person))
+        if form.is_valid():
+            form.apply()
+    if form.is_valid():
+        _report_time(request, form.instance, person.extra_minutes)
+        return HttpResponseClientRefresh()
+    context = {
+        "title": str(person),
+        "person": person,
+        "link": absolute_url(request, person.get_absolute_url()),
+        "can_email": settings.EMAIL_ENABLED and bool(person.email),
+        "has_started": person.used or hasattr(person, "attempt") or person.responses.exists(),
+    }
+    status = 422 if form.errors else 200
+    return render(request, "surveys/sharing/person.html", context | {"form": form}, status=status)
+
+
+@survey_page(Action.EDIT)
+@require_POST
+def remove(request: SurveyRequest, survey: Survey, person_id: int) -> HttpResponse:
+    person = get_object_or_404(survey.participants, pk=person_id)
+    try:
+        roster.remove(person)
+        messages.success(request, _("Removed %(name)s.") % {"name": person})
+    except ValidationError as error:
+        messages.error(request, error.messages[0])
+    return redirect("survey-share", survey.pk)
+
+
+@survey_page(Action.EDIT)
+@require_POST
+def erase(request: SurveyRequest, survey: Survey, person_id: int) -> HttpResponse:
+    responses.erase_person(get_object_or_404(survey.participants, pk=person_id), request.user)
+    messages.success(request, _("The person has been erased."))
+    return redirect(next_url(request, reverse("survey-share", args=[survey.pk])))
+
+
+@survey_page(Action.EDIT)
+@require_POST
+def replace_link(request: SurveyRequest, survey: Survey, person_id: int) -> HttpResponse:
+    # An anonymous attempt can be reached only through the link that began it.
+    person = get_object_or_404(survey.participants, pk=person_id, used=False)
+    person.replace_link()
+    messages.success(request, _("%(name)s has a new link.") % {"name": person})
+    return redirect("survey-share", survey.pk)
+
+
+@survey_page(Action.EDIT)
+@never_cache
+@require_safe
+def download(request: SurveyRequest, survey: Survey) -> HttpResponse:
+    site = _site(request)
+    rows = [
+        [person.name, person.email, person.student_id, site + person.get_absolute_url()]
+        for person in survey.participants.all()
+    ]
+    header = [_("Name"), _("Email"), _("ID"), _("Link")]
+    name = slugify(_("%(title)s links") % {"title": survey.title}, allow_unicode=True)
+    return csv_download(f"{name}.csv", [header, *rows])
+
+
+@survey_page(Action.EDIT)
+@require_POST
+def email(request: SurveyRequest, survey: Survey, person_id: int | None = None) -> HttpResponse:
+    """To one person, to those not yet emailed, or `again` to all who have not started."""
+    if not settings.EMAIL_ENABLED:
+        raise Http404
+    again = Participant.objects.none()
+    if person_id:
+        again = survey.participants.filter(pk=person_id)
+    elif "again" in request.POST:
+        again = attendance.people(survey).filter(attendance.STATES["waiting"])
+    survey.participants.filter(pk__in=again.values("pk")).update(emailed=False)
+    job = dispatch.start(
+        SEND_LINKS,
+        user=request.user,
+        survey=survey,
+        title=_("Emailing personal links"),
+        arguments={"site": _site(request), "only": {"pk": person_id} if person_id else {}},
+        small=bool(person_id),
+        back_url=reverse("survey-share", args=[survey.pk]),
+    )
+    return respond(request, job)
+
+
+def _report_time(request: SurveyRequest, person: Participant, minutes_before: int) -> None:
+    """Reopens an attempt that ran out, and says so if added minutes are of no use."""
+    survey, added = request.survey, person.extra_minutes - minutes_before
+    details = {"name": person, "count": added}
+    if added <= 0 or survey.attempts.filter(participant=person).exists():
+        messages.success(request, _("Saved."))
+    elif reopen(person, minutes_before, request.user):
+        reopened = ngettext(
+            "The attempt of %(name)s is reopened for %(count)d minute from now, at their link.",
+            "The attempt of %(name)s is reopened for %(count)d minutes from now, at their link.",
+            added,
+        )
+        messages.success(request, reopened % details)
+    elif not attempts_left(survey, person):
+        handed_in = _("Saved, but %(name)s has handed in, so the attempt is not reopened.")
+        messages.warning(request, handed_in % details)
+    elif schedule.phase(survey, person) == schedule.Phase.CLOSED:
+        messages.warning(request, _("Saved, but it is still closed for %(name)s.") % details)
+    else:
+        messages.success(request, _("Saved."))
+
+
+def _site(request: SurveyRequest) -> str:
+    return absolute_url(request, "/").removesuffix("/")

@@ -1,0 +1,205 @@
+"""Reading people from a table. Columns are known by their headings, or else by their look."""
+
+import re
+from email.utils import parseaddr
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from common.text import folded
+from surveys.models import Participant
+from tabular.column import Column, to_columns
+from tabular.errors import shorten
+from tabular.grid import Grid
+from tabular.numbers import is_number
+from tabular.roles import Reading, RowRole
+from tabular.roles.labels import label_in
+from tabular.roles.lists import find_list
+from tabular.roles.preview import AROUND_A_LIST, Names
+from tabular.table import Table
+
+ROW_NAMES: Names = {RowRole.DATA: gettext_lazy("Person"), **AROUND_A_LIST}
+COLUMN_NAMES: Names = {
+    "name": gettext_lazy("Name"),
+    "first": gettext_lazy("First name"),
+    "last": gettext_lazy("Last name"),
+    "email": gettext_lazy("Email"),
+    "student_id": gettext_lazy("ID"),
+    "extra_minutes": gettext_lazy("Extra minutes"),
+    "class": gettext_lazy("Class (not kept)"),
+    "skip": gettext_lazy("Left out"),
+}
+UNUSED = ("class", "skip")
+HEADINGS = {
+    "first": r"(first|given|fore) ?names?",
+    "name": r"((full|student|pupil|display) )?name|student|pupil|participant",
+    "last": r"(last|family|sur) ?name",
+    "email": r"((student|participant|parent) )?e ?mail( address)?",
+    "student_id": r"((student|pupil|sis user|user|candidate|roll) ?)(id|number|no)|id( number)?",
+    "extra_minutes": r"(extra|additional) (time|min(ute)?s?)( (in )?min(ute)?s?)?",
+    "class": r"(tutor )?(class(es)?|groups?|sections?|form|set|cohort|year)",
+}
+CLASS = re.compile(r"\d{1,2} ?[^\W\d]{1,3}\d?|(year|grade|class|group|form|set) \w{1,3}", re.I)
+MINUTES = re.compile(r"(\d+)(?:[.,]0+)? ?(?:min\w*\.?)?|[-–]|n/?a", re.I)
+SMALL_NUMBER = re.compile(r"0|[1-9]\d{0,2}")
+
+
+def aligned(grid: Grid) -> Grid:
+    """In a typed list, a line with no address has its ID where the others have their address."""
+    if any(_is_heading(n + 1, grid.row(n)) for n in range(min(grid.height, 10))):
+        return grid
+    if all(len({"@" in cell for cell in column.counts}) < 2 for column in grid.columns):
+        return grid
+    rows = [[cell for cell in grid.row(n) if cell] for n in range(grid.height)]
+    parts = [[[cell for cell in row if _look(cell) == look] for look in range(3)] for row in rows]
+    widths = [max(len(row[look]) for row in parts) for look in range(3)]
+    padded = (
+        [c for cells, n in zip(row, widths, strict=True) for c in cells + [""] * (n - len(cells))]
+        for row in parts
+    )
+    return Grid(to_columns(padded), grid.encoding, grid.separator)
+
+
+def _look(cell: str) -> int:
+    """0 for words, 1 for an address, 2 for a code."""
+    return 1 if "@" in cell else 2 * (" " not in cell and any(map(str.isdigit, cell)))
+
+
+def read_people(grid: Grid, reading: Reading) -> list[Participant]:
+    """Nobody while a column's role is in doubt."""
+    table = find_list(grid, reading, _role_of, _is_heading)
+    table = _without_totals(table)
+    if table.header_row:
+        _keep_the_first_of_each(reading)
+    else:
+        _judge_by_look(table)
+    if reading.doubts:
+        return []
+    roles = [reading.columns[place] for place in table.places]
+    for role in ("email", "student_id", "extra_minutes"):
+        if roles.count(role) > 1:
+            message = _("Two columns are “%(role)s”. Leave one of them out.")
+            raise ValidationError(message % {"role": COLUMN_NAMES[role]})
+    people = {}
+    for index, number in enumerate(table.row_numbers.tolist()):
+        if any((fields := _fields(roles, table.row(index))).values()):
+            people[number] = _checked(number, fields)
+    if not people:
+        raise ValidationError(_("There is nobody in this list."))
+    _check_ids(people)
+    return list(people.values())
+
+
+def needs_a_look(grid: Grid, reading: Reading) -> bool:
+    """Whether more than a title is left out, or a name is put together by guesswork."""
+    roles = list(reading.columns.values())
+    is_guessed = not reading.rows_with(RowRole.HEADING) and roles.count("name") > 1
+    skipped = reading.rows_with(RowRole.SKIP)
+    is_title = skipped == [1] and not any(grid.row(0)[1:]) and "@" not in grid.row(0)[0]
+    return is_guessed or any(role in UNUSED for role in roles) or (bool(skipped) and not is_title)
+
+
+def _without_totals(table: Table) -> Table:
+    words = [cell for cell in table.row(-1) if cell and not is_number(cell)] if len(table) else []
+    if len(words) == 1 and label_in(words[0]).endswith("total"):
+        table.reading.rows.setdefault(int(table.row_numbers[-1]), RowRole.SKIP)
+    return table.only(RowRole.DATA)
+
+
+def _keep_the_first_of_each(reading: Reading) -> None:
+    """A list may have the pupil's address and a parent's."""
+    given, seen = reading.given.along("column"), set()
+    for place, role in sorted(reading.columns.items()):
+        if role in seen and role != "class" and place not in given:
+            reading.columns[place] = "skip"
+        seen.add(role)
+
+
+def _role_of(heading: str) -> str:
+    words = " ".join(re.findall(r"[^\W_]+", heading[:60].casefold()))
+    return next((role for role, pattern in HEADINGS.items() if re.fullmatch(pattern, words)), "")
+
+
+def _is_heading(number: int, cells: list[str]) -> bool:
+    known = {*map(_role_of, cells)} - {""}
+    is_enough = len(known) > 1 or (number == 1 and bool(known - {"class"}))
+    return is_enough and "@" not in "".join(cells)
+
+
+def _judge_by_look(table: Table) -> None:
+    reading = table.reading
+    # The longest codes come first, so that of 15 and 2001 it is 2001 that is the ID.
+    columns = sorted(
+        zip(table.places, table.columns, strict=True),
+        key=lambda pair: all(map(SMALL_NUMBER.fullmatch, pair[1].counts)),
+    )
+    for place, column in columns:
+        if place in reading.columns:
+            continue
+        role, *others = _roles_by_look(column, set(reading.columns.values()))
+        reading.columns[place] = role
+        if others:
+            message = _("What does column %(number)s hold? It starts with “%(cell)s”.")
+            facts = {"number": place, "cell": shorten(next(iter(column.counts)))}
+            reading.ask("column", place, message % facts, role, *others)
+
+
+def _roles_by_look(column: Column, taken: set[str]) -> list[str]:
+    """Several roles are a doubt, the likeliest first."""
+    cells = list(column.counts)
+    repeats = len(cells) < sum(column.counts.values())
+    looks = [_look(cell) for cell in cells]
+    if 1 in looks:
+        return ["skip" if "email" in taken else "email"]
+    if all(map(CLASS.fullmatch, cells)):
+        return ["class"]
+    if 2 * looks.count(0) >= len(looks):
+        is_grouping = "name" in taken and 2 * len(cells) <= sum(column.counts.values())
+        return ["class", "name"] if is_grouping else ["name"]
+    ids = [] if "student_id" in taken else ["student_id"]
+    are_small = all(map(SMALL_NUMBER.fullmatch, cells)) and "extra_minutes" not in taken
+    if are_small and (repeats or not ids or all(int(cell) % 5 == 0 for cell in cells)):
+        return ["extra_minutes", *ids, "class", "skip"]
+    if ids and 2 * len(cells) <= sum(column.counts.values()):
+        return ["class", *ids]
+    return ids or ["skip"]
+
+
+def _fields(roles: list[str], cells: list[str]) -> dict[str, str]:
+    fields: dict[str, str] = {}
+    for role, cell in zip(roles, cells, strict=True):
+        if role not in UNUSED:
+            fields[role] = f"{fields.get(role, '')} {cell}".strip()
+    first, name, last = (fields.pop(part, "") for part in ("first", "name", "last"))
+    if "<" in fields.get("email", "") and (parsed := parseaddr(fields["email"]))[1]:
+        name, fields["email"] = name or parsed[0], parsed[1]
+    if minutes := MINUTES.fullmatch(fields.get("extra_minutes", "")):
+        fields["extra_minutes"] = minutes[1] or ""
+    parts = [first, last or name] if first else [name, last * (last not in name)]
+    return fields | {"name": " ".join(filter(None, parts))}
+
+
+def _checked(row: int, fields: dict[str, str]) -> Participant:
+    person = Participant(**{name: " ".join(text.split()) for name, text in fields.items() if text})
+    try:
+        person.clean_fields(exclude=["survey"])
+        person.clean()
+    except ValidationError as error:
+        wrong = next(iter(getattr(error, "error_dict", fields)))
+        raise ValidationError(
+            _("Row %(row)d, “%(value)s”: %(reason)s")
+            % {"row": row, "value": fields[wrong][:80], "reason": error.messages[0]}
+        ) from None
+    return person
+
+
+def _check_ids(people: dict[int, Participant]) -> None:
+    first: dict[str, int] = {}
+    for row, person in people.items():
+        earlier = first.setdefault(folded(person.student_id), row)
+        if person.student_id and folded(people[earlier].name) != folded(person.name):
+            raise ValidationError(
+                _("Rows %(first)d and %(second)d have different names, but the same ID, “%(id)s”.")
+                % {"first": earlier, "second": row, "id": person.student_id}
+            )

@@ -1,0 +1,1 @@
+"""Every write to responses, one at a time or in batches."""

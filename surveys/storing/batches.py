@@ -1,0 +1,122 @@
+"""Adding many responses at once, all or nothing, without holding the write lock for long."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import orjson
+import pyarrow as pa
+import pyarrow.compute as pc
+from django.db import connection, transaction
+
+from surveys.models import Batch, Question, Response, Snapshot, Survey
+from surveys.models.snapshot import SPAN, numbers_in, span_of
+from surveys.table.encoding import FACTS, answer_schema, snapshot_of, unread_schema
+
+
+@transaction.atomic
+def reserve(survey: Survey, count: int, *, digest: str = "", file_name: str = "") -> Batch:
+    last = survey.advance("last_number", count)
+    survey.advance("hidden_count", count)
+    return survey.batches.create(
+        first=last - count + 1, last=last, digest=digest, file_name=file_name[:255]
+    )
+
+
+def fill(batch: Batch, rows: pa.Table, progress: Callable[[int], None] = lambda done: None) -> None:
+    """Store the batch's responses, still hidden, along with the snapshots that they fill.
+
+    `rows` has checked answers under the `columns_of` each question, null for a blank.
+    It may have `submitted_at`, `participant`, `did_not_sit` and `shuffle_seed`.
+    """
+    questions = list(Question.with_removed.filter(survey=batch.survey))
+    rows = _completed(batch, rows, questions)
+    for span in range(span_of(batch.first), span_of(batch.last) + 1):
+        first, last = numbers_in(span)
+        first, last = max(first, batch.first), min(last, batch.last)
+        piece = rows.slice(first - batch.first, last - first + 1)
+        records = _records(batch.survey, piece)
+        whole = [snapshot_of(batch.survey, last, piece, questions)] if len(piece) == SPAN else []
+        with transaction.atomic():
+            _insert(records)
+            Snapshot.objects.bulk_create(whole)
+        progress(last - batch.first + 1)
+
+
+@transaction.atomic
+def publish(batch: Batch) -> None:
+    batch.survey.advance("hidden_count", batch.first - batch.last - 1)
+    batch.published = True
+    batch.save(update_fields=["published"])
+
+
+def discard(batch: Batch) -> None:
+    """Remove a hidden batch and whatever it had stored."""
+    for span in range(span_of(batch.first), span_of(batch.last) + 1):
+        with transaction.atomic(), Response.writing():
+            batch.survey.snapshots.filter(span=span).delete()
+            rows = batch.survey.responses.filter(number__range=numbers_in(span))
+            rows.filter(number__range=(batch.first, batch.last)).only("pk").delete()
+    batch.delete()
+
+
+def _completed(batch: Batch, rows: pa.Table, questions: Sequence[Question]) -> pa.Table:
+    defaults = {"submitted_at": batch.created_at, "did_not_sit": False, "shuffle_seed": 0}
+    given = dict(zip(rows.column_names, rows.columns, strict=True))
+    given["number"] = pa.arange(batch.first, batch.last + 1)
+    columns = {}
+    for fact in FACTS:
+        column = given.get(fact.name, pa.nulls(len(rows))).cast(fact.type)
+        columns[fact.name] = column.fill_null(pa.scalar(defaults.get(fact.name), fact.type))
+    if batch.survey.is_anonymous:
+        import pandas as pd  # Not Arrow, which knows only the zones that the system does.
+
+        local = pd.DatetimeIndex(columns["submitted_at"].to_pandas()).tz_convert(batch.survey.zone)
+        # Where the clocks change at midnight, a day starts at one, or at the first midnight.
+        days = local.floor("D", ambiguous=np.ones(len(rows), bool), nonexistent="shift_forward")
+        columns["submitted_at"] = pa.array(days).cast(FACTS.field("submitted_at").type)
+    for answer in [*answer_schema(questions), *unread_schema(questions)]:
+        if answer.name in given:
+            columns[answer.name] = given[answer.name].cast(answer.type)
+    return pa.table(columns)
+
+
+def _records(survey: Survey, piece: pa.Table) -> list[tuple[object, ...]]:
+    facts = {name: piece[name].to_pylist() for name in FACTS.names if name != "submitted_at"}
+    times = piece["submitted_at"].combine_chunks().dictionary_encode()
+    adapted = list(map(connection.ops.adapt_datetimefield_value, times.dictionary.to_pylist()))
+    facts["submitted_at"] = [adapted[index] for index in times.indices.to_pylist()]
+    columns = [*(facts[name] for name in FACTS.names), _as_json(piece.drop_columns(FACTS.names))]
+    return [(survey.pk, "", *record) for record in zip(*columns, strict=True)]
+
+
+def _as_json(answers: pa.Table) -> list[str]:
+    """Each row as a JSON object without its blanks, put together column by column in Arrow."""
+    nothing = pa.scalar("")
+    members = [
+        pc.binary_join_element_wise(pa.scalar(f',"{name}":'), _json_values(answers[name]), nothing)
+        for name in answers.column_names
+    ]
+    rows = pc.binary_join_element_wise(
+        pa.repeat(nothing, len(answers)), *members, nothing, null_handling="skip"
+    )
+    return [f"{{{row[1:]}}}" for row in rows.to_pylist()]
+
+
+def _json_values(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_integer(column.type):
+        return column.cast(pa.string())
+    values = column.to_pylist()
+    return pa.array([None if v is None else orjson.dumps(v) for v in values], pa.string())
+
+
+def _insert(records: list[tuple[Any, ...]]) -> None:
+    # Building model instances for `bulk_create` would take several times as long as the insert.
+    names = ["survey", "receipt", *FACTS.names, "answers"]
+    columns = {field.name: field.column for field in Response._meta.concrete_fields}
+    listed = ", ".join(connection.ops.quote_name(str(columns[name])) for name in names)
+    places = ", ".join(["%s"] * len(names))
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {Response._meta.db_table} ({listed}) VALUES ({places})", records
+        )

@@ -1,0 +1,63 @@
+"""An import makes an option of every answer that it meets, even of a note that one person typed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from surveys.answers import chosen
+from surveys.editing.context import editing
+from surveys.models import Option, Question, Response
+from surveys.table.loading import load_table
+
+
+def may_be_typed(question: Question, option: Option) -> bool:
+    """Not a right answer, a point of a scale or a letter, which are the test's own."""
+    # Surveys from release 0.1.0 lack the flag, but an order is only guessed for such options.
+    is_from_answers = option.from_answers or question.order_is_guessed
+    is_designed = question.kind.is_numeric or option.id in question.right_options
+    return is_from_answers and not is_designed and len(option.label) > 1
+
+
+def erase_own_options(response: Response, user: User) -> None:
+    """Before a response goes, erase the labels that came from it and that nobody else chose."""
+    survey = response.survey
+    questions = list(Question.with_removed.filter(survey=survey))
+    own = {
+        option.label
+        for question in questions
+        for option in chosen(question, response.answers.get(question.column))
+        if may_be_typed(question, option)
+    }
+    if not own:
+        return
+    table = load_table(survey)
+    others = table.numbers != response.number
+    own -= {
+        option.label
+        for question, option in _labelled(questions, own)
+        if (question.kind.chose(table[question], option.id) & others).any()
+    }
+    if not own:
+        return
+    with editing(survey, user, confirmed=True):
+        # Columns that are numbered alike share their options, so others may list the label too.
+        for question, option in list(_labelled(questions, own)):
+            if may_be_typed(question, option):
+                _erase(question, option)
+
+
+def _labelled(questions: list[Question], labels: set[str]) -> Iterator[tuple[Question, Option]]:
+    return ((q, option) for q in questions for option in q.all_options if option.label in labels)
+
+
+def _erase(question: Question, option: Option) -> None:
+    """It stays as a retired option, since ids are never reused."""
+    label = _("Erased answer %(number)d") % {"number": option.id}
+    erased = replace(option, label=label, retired=True)
+    question.all_options = [erased if each == option else each for each in question.all_options]
+    question.save()
+    for proposal in question.survey.score_changes.proposed():
+        if "stored_options" in proposal.before["questions"].get(question.column, {}):
+            proposal.withdraw()

@@ -1,0 +1,134 @@
+"""A survey as respondents meet it: its pages, which questions apply, and what may be submitted."""
+
+import zlib
+from bisect import bisect
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django.utils.datastructures import MultiValueDict
+from django.utils.translation import gettext as _
+
+from surveys import answers
+from surveys.answers import field_names
+from surveys.conditions import source_of
+from surveys.models import Question, Section, Survey
+from surveys.taking.aliases import as_ids
+from surveys.taking.entries import Values
+from surveys.types.base import Answer
+
+
+@dataclass(frozen=True)
+class Condition:
+    question: Question
+    options: frozenset[str]
+
+
+class Questionnaire:
+    """Shared between requests, so nothing may change it."""
+
+    def __init__(
+        self, survey: Survey, questions: Sequence[Question], sections: Sequence[Section]
+    ) -> None:
+        self.is_graded = survey.is_graded
+        self.sections = sections
+        # A question removed during an attempt keeps its answer, in case it is restored.
+        self.accepted = [q for q in questions if not (survey.is_anonymous and q.kind.is_identifier)]
+        self.questions = [question for question in self.accepted if not question.removed]
+        self.by_name = {name: q for q in self.accepted for name in field_names(q)}
+        self.pages = _paginate([*self._sections_to_show(questions), *self.questions])
+        self.page_of = {
+            part.column: number
+            for number, page in enumerate(self.pages, 1)
+            for part in page
+            if isinstance(part, Question)
+        }
+        self.conditions = self._conditions()
+        # A form carries these two, so that a respondent learns of an edit made while they answer.
+        self.asked = " ".join(question.column for question in self.questions)
+        wording = [(q.pk, q.title, [option.label for option in q.options]) for q in self.questions]
+        self.edition = str(zlib.crc32(repr(wording).encode()))
+
+    def skipped(self, values: Values) -> set[str]:
+        """The columns of the questions whose condition is not met."""
+        skipped: set[str] = set()
+        for column, condition in self.conditions.items():
+            chosen = as_ids(condition.question, values.get(field_names(condition.question)[0], []))
+            if condition.question.column in skipped or condition.options.isdisjoint(chosen):
+                skipped.add(column)
+        return skipped
+
+    def check(self, values: Values) -> answers.Checked:
+        skipped = self.skipped(values)
+        asked = [question for question in self.accepted if question.column not in skipped]
+        checked = check_values(asked, values)
+        for question in asked:
+            if question.removed:
+                checked.errors.pop(question.column, None)
+            elif question.required and question.column not in checked.answers:
+                checked.errors.setdefault(question.column, _("Answer this question."))
+        return checked
+
+    def collect(self, values: Values) -> dict[str, Answer]:
+        """The answers when nobody can be asked to correct them. What cannot be read is kept."""
+        checked = self.check(values)
+        for question in self.questions:
+            if question.column in checked.errors and not question.kind.has_options:
+                typed = "".join(values.get(field_names(question)[0], [])[-1:]).strip()
+                checked.answers |= {question.unread_column: typed} if typed else {}
+        return checked.answers
+
+    def turn(self, page: int, step: int, values: Values) -> int:
+        """The next page that way with something to ask. The first and last are always shown."""
+        skipped = self.skipped(values)
+        page += step
+        while 1 < page < len(self.pages):
+            columns = {part.column for part in self.pages[page - 1] if isinstance(part, Question)}
+            if not columns or not columns <= skipped:
+                break
+            page += step
+        return min(max(page, 1), len(self.pages))
+
+    def _sections_to_show(self, questions: Sequence[Question]) -> list[Section]:
+        """Not one whose questions all ask for a name, in an anonymous survey."""
+        starts = sorted(section.position for section in self.sections)
+
+        def holding(some: Iterable[Question]) -> set[int]:
+            return {bisect(starts, question.position) for question in some if not question.removed}
+
+        emptied = holding(questions) - holding(self.questions)
+        return [s for s in self.sections if bisect(starts, s.position) not in emptied]
+
+    def _conditions(self) -> dict[str, Condition]:
+        return {
+            question.column: Condition(source, frozenset(map(str, question.show_if["options"])))
+            for question in self.questions
+            if question.show_if and (source := source_of(question, self.questions))
+        }
+
+
+def check_values(questions: Iterable[Question], values: Values) -> answers.Checked:
+    questions, posted = list(questions), MultiValueDict(dict(values))
+    for question in questions:
+        if question.stored_options and (name := field_names(question)[0]) in values:
+            posted.setlist(name, as_ids(question, values[name]))
+    return answers.from_form(questions, posted)
+
+
+def questionnaire_of(survey: Survey) -> Questionnaire:
+    return _load(survey, survey.token, survey.revision)
+
+
+@lru_cache(maxsize=32)
+def _load(survey: Survey, token: str, revision: int) -> Questionnaire:
+    questions = Question.with_removed.filter(survey=survey)
+    return Questionnaire(survey, list(questions), list(survey.sections.all()))
+
+
+def _paginate(parts: list[Section | Question]) -> list[list[Section | Question]]:
+    pages: list[list[Section | Question]] = [[]]
+    for part in sorted(parts, key=lambda part: part.position):
+        if isinstance(part, Section) and part.starts_page and pages[-1]:
+            pages.append([])
+        pages[-1].append(part)
+    return pages

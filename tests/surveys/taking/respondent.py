@@ -1,0 +1,128 @@
+"""A respondent whose browser runs no script."""
+
+import json
+import re
+from html import unescape
+from html.parser import HTMLParser
+
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from grading.cohort import Cohort
+from surveys.editing.context import editing
+from surveys.editing.questions import next_position
+from surveys.models import Section
+from surveys.taking.aliases import alias
+from tests.factories import change
+
+
+def _option_id(name, value):
+    return next((n for n in range(1, 1100) if alias(int(name[1:]), n) == value), value)
+
+
+class Fields(HTMLParser):
+    """What a browser would send for a page, and every option in the order shown, by its id."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.values, self.options, self.questions, self.textarea = {}, {}, [], None
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        name, value = attrs.get("name"), attrs.get("value") or ""
+        if "data-question" in attrs:
+            self.questions.append(int(attrs["id"][1:]))
+        if tag == "textarea":
+            self.textarea = name
+        elif tag == "input" and attrs.get("type") in ("radio", "checkbox"):
+            value = value and str(_option_id(name, int(value)))
+            self.options.setdefault(name, []).extend([int(value)] if value else [])
+            if "checked" in attrs:
+                self.values.setdefault(name, []).append(value)
+        elif tag == "input" and name:
+            self.values.setdefault(name, []).append(value)
+
+    def handle_data(self, data):
+        if self.textarea:
+            self.values[self.textarea] = [data.removeprefix("\n").replace("\n", "\r\n")]
+            self.textarea = None
+
+
+class Respondent:
+    def __init__(self, holder, client=None):
+        """`holder` is the survey, or the person whose link this is."""
+        self.holder = holder
+        self.link = reverse("take", args=[holder.token])
+        self.client = client or Client()
+        self.open()
+
+    def open(self, query=""):
+        """As somebody who has been here before, and says so if asked."""
+        if (carry_on := "Yes, continue my answers") in self.arrive(query).text:
+            self.follow(carry_on)
+        return self
+
+    def arrive(self, query=""):
+        return self.go_to(self.link + query)
+
+    def follow(self, words):
+        return self.go_to(unescape(re.search(f'href="([^"]+)">{words}<', self.text)[1]))
+
+    def go_to(self, address):
+        return self._land(self.client.get(address, follow=True))
+
+    def second_tab(self):
+        return Respondent(self.holder, self.client)
+
+    def press(self, button, answers=None, **fields):
+        self.sent = self.fields.values | _named(answers or {}) | fields | {"go": button}
+        return self.resend()
+
+    def resend(self):
+        return self._land(self.client.post(self.link, self.sent, follow=True))
+
+    def autosave(self, answers, stamp=None):
+        """As the page's script does it."""
+        values = _named(answers)
+        stamp = stamp or int(timezone.now().timestamp() * 1000)
+        changed = json.dumps(dict.fromkeys(values, stamp))
+        sent = values | {"receipt": self.receipt, "changed": changed}
+        return self.client.post(f"{self.link}save/", sent)
+
+    @property
+    def receipt(self):
+        return self.fields.values["receipt"][0]
+
+    @property
+    def address(self):
+        """What the script puts in the address bar."""
+        return unescape(re.search('data-address="([^"]*)"', self.text)[1])
+
+    def _land(self, page):
+        self.page, self.text, self.fields = page, page.text, Fields(page.text)
+        return self
+
+
+def _named(answers):
+    return {key if isinstance(key, str) else f"q{key.pk}": value for key, value in answers.items()}
+
+
+def add_section(survey, **fields):
+    with editing(survey, None):
+        return Section.objects.create(survey=survey, position=next_position(survey), **fields)
+
+
+def configure(survey, **settings):
+    survey.refresh_from_db()
+    change(survey, **settings)
+
+
+def stored(survey):
+    return list(survey.responses.values_list("answers", flat=True))
+
+
+def analysed(survey):
+    """The answer table, as any statistic reads it."""
+    return Cohort.load(survey, list(survey.questions.all())).table

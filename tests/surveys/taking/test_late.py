@@ -1,0 +1,266 @@
+"""Answers that arrive after the end, answers that cannot be read, and time given afterwards."""
+
+import re
+from datetime import timedelta
+from decimal import Decimal
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from grading import marks
+from grading.cohort import Cohort
+from imports.saved.restoring import restore_survey
+from imports.saved.writing import save_survey
+from surveys.building.readiness import set_status
+from surveys.storing import responses
+from surveys.taking.attempts import anyone_can_sit, finish_overdue
+from tests.factories import add_question
+from tests.surveys.taking.respondent import Respondent, configure, stored
+
+
+@pytest.fixture
+def person(survey, choice, essay):
+    configure(survey, access="roster", time_limit_minutes=30)
+    return survey.participants.create(name="Student 1")
+
+
+@pytest.fixture
+def cut_off(person, choice, essay, wait):
+    """Somebody who saved a wrong answer and a draft, and whose time ran out 15 seconds ago."""
+    respondent = Respondent(person).press("start")
+    respondent.autosave({choice: 1, essay: "Draft"})
+    wait(minutes=30, seconds=15)
+    return respondent
+
+
+class Review:
+    def __init__(self, client, survey, query=""):
+        self.client, self.survey = client, survey
+        self.text = client.get(reverse("response-late", args=[survey.pk]) + query).text
+
+    def press(self, name):
+        """The first such button, which is the one for everybody where there are several."""
+        value = re.search(f'name="{name}" value="([^"]+)"', self.text)[1]
+        address = reverse("response-late-settle", args=[self.survey.pk])
+        return self.client.post(address, {name: value}, follow=True).text
+
+
+def totals(survey):
+    return Cohort.load(survey, list(survey.questions.all())).scores.totals.tolist()
+
+
+def history(survey):
+    return list(survey.score_changes.values_list("note", flat=True))
+
+
+def give_minutes(client, person, minutes):
+    address = reverse("roster-person", args=[person.survey_id, person.pk])
+    client.post(address, {"name": person.name, "extra_minutes": minutes})
+    return client.get(reverse("survey-share", args=[person.survey_id])).text
+
+
+def thanks(respondent, survey, receipt):
+    return respondent.client.get(f"/s/{survey.token}/thanks/{receipt}/").text
+
+
+def test_late_answers_are_stored_apart_whatever_the_clock_of_the_device_says(
+    survey, cut_off, choice, essay, signed_in
+):
+    in_time = int((timezone.now() - timedelta(minutes=2)).timestamp() * 1000)
+    assert cut_off.autosave({choice: 2, essay: "Draft, finished"}, in_time).json()["stored"]
+    assert stored(survey) == [{choice.column: 1, essay.column: "Draft"}]
+    assert "do not count unless" in thanks(cut_off, survey, cut_off.receipt)
+    assert "do not count yet" in cut_off.open().text
+    for page in ("survey-responses", "survey-gradebook", "survey-results", "survey-share"):
+        assert "1 person arrived late" in signed_in.get(reverse(page, args=[survey.pk])).text
+    review = Review(signed_in, survey)
+    assert all(words in review.text for words in ("Student 1", "Draft, finished", "after time"))
+
+
+def test_accepting_counts_them_once_and_enters_the_history(
+    survey, cut_off, choice, essay, signed_in
+):
+    cut_off.autosave({choice: 2})
+    assert totals(survey) == [0]
+    review = Review(signed_in, survey)
+    assert "Accepted the late answers of 1 person" in review.press("accept")
+    assert "already decided" in review.press("accept")
+    assert (totals(survey), stored(survey)) == ([1], [{choice.column: 2, essay.column: "Draft"}])
+    assert history(survey).count("Accepted late answers to Q1") == 1
+    assert "have been accepted" in thanks(cut_off, survey, cut_off.receipt)
+
+
+def test_declined_answers_stay_declined_when_resent_and_can_still_be_accepted(
+    survey, cut_off, choice, signed_in
+):
+    cut_off.autosave({choice: 2})
+    Review(signed_in, survey).press("decline")
+    cut_off.autosave({choice: 2})
+    assert (totals(survey), survey.endings.waiting().count()) == ([0], 0)
+    assert "have been declined" in thanks(cut_off, survey, cut_off.receipt)
+    Review(signed_in, survey, "?declined").press("accept")
+    assert totals(survey) == [1]
+
+
+def test_answers_that_arrive_after_the_page_was_drawn_are_not_accepted_unseen(
+    survey, cut_off, choice, essay, signed_in
+):
+    cut_off.autosave({essay: "Longer"})
+    review = Review(signed_in, survey)
+    cut_off.autosave({choice: 2})
+    assert "have changed since" in review.press("accept")
+    assert totals(survey) == [0]
+
+
+def test_a_repeated_or_stale_save_is_no_late_answer(survey, cut_off, choice, essay):
+    cut_off.autosave({essay: "Draft"})
+    cut_off.autosave({essay: "Dr"}, stamp=100)
+    assert not survey.endings.waiting().exists()
+
+
+def test_accepting_all_passes_over_somebody_who_had_pressed_submit(
+    survey, person, choice, wait, signed_in
+):
+    others = [survey.participants.create(name=f"Student {n}") for n in (2, 3)]
+    hall = [Respondent(each).press("start") for each in (person, *others)]
+    Respondent(others[1]).press("submit", {choice: 1})
+    wait(minutes=31)
+    for respondent in hall:
+        respondent.autosave({choice: 2})
+    assert "after they pressed Submit" in Review(signed_in, survey).press("accept")
+    assert [each.responses.get().answers[choice.column] for each in (person, *others)] == [2, 2, 1]
+
+
+def test_late_answers_are_erased_with_the_person(survey, person, cut_off, essay, owner):
+    cut_off.autosave({essay: "Private"})
+    responses.erase_person(person, owner)
+    assert not survey.endings.exists()
+
+
+def test_late_answers_in_an_anonymous_survey_hold_no_person_and_no_time(
+    survey, person, choice, wait, signed_in
+):
+    configure(survey, is_anonymous=True)
+    respondent = Respondent(person).press("start")
+    respondent.autosave({choice: 1})
+    wait(minutes=31)
+    respondent.autosave({choice: 2})
+    ending = survey.endings.get()
+    assert (ending.started_at, ending.ended_at, ending.arrived_at) == (None, None, None)
+    assert (ending.stamps, ending.late) == ({}, {f"q{choice.pk}": [1, ["2"]]})
+    review = Review(signed_in, survey)
+    assert "Student 1" not in review.text
+    review.press("accept")
+    assert (totals(survey), survey.responses.get().participant) == ([1], None)
+
+
+@pytest.mark.parametrize("has_limit", [True, False])
+def test_a_stranger_of_whom_nothing_came_in_time_gets_a_response_once_accepted(
+    survey, choice, wait, signed_in, has_limit
+):
+    in_half_an_hour = {"closes_at": timezone.now() + timedelta(minutes=30)}
+    configure(survey, **({"time_limit_minutes": 30} if has_limit else in_half_an_hour))
+    respondent = Respondent(survey).press("start") if has_limit else Respondent(survey)
+    wait(minutes=31)
+    assert "nothing was submitted" in respondent.press("submit", {choice: 2}).text
+    assert "safely stored" in respondent.text
+    assert totals(survey) == []
+    Review(signed_in, survey).press("accept")
+    assert totals(survey) == [1]
+
+
+def test_the_declined_answers_of_somebody_with_no_response_can_be_erased(
+    survey, essay, wait, signed_in
+):
+    respondent = Respondent(survey)
+    set_status(survey, "closed")
+    wait(minutes=1)
+    respondent.autosave({essay: "Private"})
+    Review(signed_in, survey).press("decline")
+    Review(signed_in, survey, "?declined").press("erase")
+    assert not survey.endings.exists()
+
+
+def test_a_survey_that_closed_long_ago_takes_nothing_from_a_stranger(survey, essay, wait):
+    respondent = Respondent(survey)
+    set_status(survey, "closed")
+    wait(days=8)
+    assert respondent.autosave({essay: "Hello"}).status_code == 409
+    assert not survey.endings.exists()
+
+
+@pytest.mark.parametrize("has_saved", [True, False])
+def test_closing_by_hand_gives_the_grace_of_a_deadline(survey, essay, wait, has_saved):
+    respondent = Respondent(survey)
+    if has_saved:
+        respondent.autosave({essay: "Almost"})
+    set_status(survey, "closed")
+    assert anyone_can_sit(survey) == has_saved
+    wait(seconds=5)
+    assert respondent.autosave({essay: "Almost done"}).json()["left"] == 0
+    wait(seconds=6)
+    assert respondent.autosave({essay: "Almost done, and more"}).json()["stored"]
+    assert stored(survey) == [{essay.column: "Almost done"}]
+
+
+@pytest.mark.parametrize("typed", ["9.8 m/s2", "3,142"])
+def test_a_number_that_cannot_be_read_at_time_up_is_kept_and_earns_nothing(
+    survey, wait, signed_in, tmp_path, typed
+):
+    number = add_question(survey, "number", answer="9.8", penalty=1)
+    configure(survey, time_limit_minutes=1)
+    respondent = Respondent(survey).press("start")
+    respondent.autosave({number: typed})
+    wait(minutes=2)
+    assert totals(survey) == [0]
+    assert "could not be read" in respondent.open().text
+    assert typed in respondent.text
+    assert typed in Review(signed_in, survey).text
+    assert typed in signed_in.get(reverse("survey-response", args=[survey.pk, 1])).text
+
+    save_survey(survey, tmp_path / "saved")
+    assert list(stored(restore_survey(tmp_path / "saved", None))[0].values()) == [typed]
+
+    signed_in.post(reverse("response-edit", args=[survey.pk, 1]), {f"q{number.pk}": "9.8"})
+    assert (totals(survey), stored(survey)) == ([1], [{number.column: 9.8}])
+    assert "Nothing to decide" in Review(signed_in, survey).press("seen")
+
+
+@pytest.mark.parametrize("is_closed", [True, False])
+def test_extra_minutes_given_afterwards_reopen_the_attempt_from_that_moment(
+    survey, person, cut_off, choice, essay, wait, signed_in, is_closed
+):
+    cut_off.autosave({essay: "Draft, continued"})
+    if is_closed:
+        set_status(survey, "closed")
+    wait(hours=2)
+    assert "is reopened" in give_minutes(signed_in, person, 10)
+    assert "given more time" in thanks(cut_off, survey, cut_off.receipt)
+    assert cut_off.open().fields.values[f"q{essay.pk}"] == ["Draft, continued"]
+    assert cut_off.fields.values[f"q{choice.pk}"] == ["1"]
+    assert cut_off.autosave({choice: 2}).json()["left"] == pytest.approx(600_000, rel=0.1)
+    give_minutes(signed_in, person, 15)
+    wait(minutes=14)
+    assert "Thank you" in cut_off.press("submit", changed="{}").text
+    assert stored(survey) == [{choice.column: 2, essay.column: "Draft, continued"}]
+    assert (totals(survey), survey.responses.get().number) == ([1], 1)
+
+
+def test_a_reopened_attempt_keeps_the_marks_of_the_answers_that_stay(
+    survey, person, cut_off, choice, essay, wait, signed_in, owner
+):
+    finish_overdue(survey)
+    for question in (choice, essay):
+        marks.give(survey.responses.get(), question, owner, Decimal(1), round=3)
+    give_minutes(signed_in, person, 5)
+    cut_off.autosave({choice: 3})
+    wait(minutes=6)
+    finish_overdue(survey)
+    assert [mark.question for mark in survey.responses.get().marks.all()] == [essay]
+
+
+def test_extra_minutes_do_not_reopen_what_was_handed_in_and_say_so(survey, person, signed_in):
+    Respondent(person).press("start").press("submit")
+    assert "is not reopened" in give_minutes(signed_in, person, 10)
+    assert not survey.attempts.exists()
