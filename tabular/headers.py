@@ -56,6 +56,11 @@ def stated_maximum(header: str) -> str:
     return found[1] if (found := MAXIMUM.search(header)) else ""
 
 
+def is_maximum(cell: str) -> bool:
+    """Such as "/5" or "(5)", with no more to it."""
+    return bool(MAXIMUM.fullmatch(cell))
+
+
 def without_maximum(header: str) -> str:
     return MAXIMUM.sub("", header)
 

@@ -2,11 +2,20 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
 from imports.dialect import Dialect
 from imports.draft import Kind
 from imports.layout import Entry, Layout, Total
-from imports.sources.base import Source, companions, has, holds_times, number_questions, position
+from imports.sources.base import (
+    Source,
+    companions,
+    has,
+    holds_times,
+    matching,
+    number_questions,
+    position,
+)
 from tabular.numbers import is_number
 from tabular.table import Table
 
@@ -37,7 +46,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         about = {at: name for name in DETAILS if (at := position(table, name)) is not None}
     else:
         about = dict(enumerate(list(DETAILS)[: 7 if companions(table, PREFIXED) else 5]))
-    beside = {at: of for at, of in companions(table, PREFIXED).items() if of not in about}
+    beside = _beside(table, about)
     points = {
         of: table.columns[at]
         for at, of in beside.items()
@@ -57,6 +66,15 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
             layout.entries[-1].earned = points.get(at)
     number_questions([entry for entry in layout.entries if entry.earned])
     return layout
+
+
+def _beside(table: Table, about: Collection[int]) -> dict[int, int]:
+    """For each column of points or feedback, its question. Their headers may have drifted apart."""
+    beside = companions(table, PREFIXED)
+    for at in matching(table, r"(Points|Feedback) [-–] .+"):
+        if at:
+            beside.setdefault(at, beside.get(at - 1, at - 1))
+    return {at: of for at, of in beside.items() if of not in about}
 
 
 def _starts_with_details(table: Table) -> bool:

@@ -11,7 +11,7 @@ from imports.layout import Entry, Layout, Total
 from imports.questions.sheet import amount, split_list
 from imports.sources.base import Source
 from tabular.errors import CellError, UnreadableError, at_cell
-from tabular.headers import names_a_total
+from tabular.headers import names_a_total, stated_maximum
 from tabular.numbers import is_number
 from tabular.roles import ColumnRole, RowRole
 from tabular.roles.columns import find_columns
@@ -42,7 +42,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     for number, cells in _same(table, RowRole.POINTS, entries):
         layout.notes.append(_("Row %(row)s is read as the points.") % {"row": number})
         for entry, cell in cells:
-            _read_points(number, entry, cell, scored=not keys)
+            _read_points(number, entry, stated_maximum(cell) or cell, scored=not keys)
     return layout
 
 

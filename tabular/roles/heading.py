@@ -40,7 +40,7 @@ def _fullest_of_names(grid: Grid, filled: Indices, head: list[int]) -> int:
     header, *later = head
     for row in later[:10]:
         is_better = filled[row] > filled[header] or (
-            _is_labelled(grid, header) and _names_people(grid.row(row))
+            _may_be_key_or_points(grid, header) and _names_people(grid.row(row))
         )
         if is_better and _holds_names(grid, row):
             header = row
@@ -52,6 +52,12 @@ def _fullest_of_names(grid: Grid, filled: Indices, head: list[int]) -> int:
 def _is_labelled(grid: Grid, row: int) -> bool:
     label = label_in(next(filter(None, grid.row(row))))
     return claim_of(label) in (RowRole.KEY, RowRole.POINTS)
+
+
+def _may_be_key_or_points(grid: Grid, row: int) -> bool:
+    label, *cells = grid.row(row)
+    is_short = all(len(cell) < 2 or is_number(cell) for cell in cells)
+    return _is_labelled(grid, row) or (is_short and not names_a_person(label))
 
 
 def _names_people(cells: list[str]) -> bool:

@@ -77,10 +77,10 @@ def _holds_choices(column: Column, label: str, count: int) -> bool:
 
 def _is_among_codes(column: Column) -> bool:
     cells = [cell for cell in islice(column.counts, 200) if not label_in(cell)]
-    return bool(cells) and all(map(_is_code, cells))
+    return bool(cells) and all(map(is_code, cells))
 
 
-def _is_code(cell: str) -> bool:
+def is_code(cell: str) -> bool:
     return any(map(str.isdigit, cell))
 
 
@@ -92,10 +92,10 @@ def _labelled(
     label = label_in(cell)
     others = {at: table.columns[at][index] for at in people if at != place}
     filled = [other for other in others.values() if not PLACEHOLDER.fullmatch(other)]
-    names = [o for o in filled if (not _is_code(o) or " " in o or "@" in o) and o != cell]
+    names = [o for o in filled if (not is_code(o) or " " in o or "@" in o) and o != cell]
     if place not in people:
         before = (table.columns[at][index] for at in range(place))
-        if names or (filled and is_answer) or any(c.strip("-") and not _is_code(c) for c in before):
+        if names or (filled and is_answer) or any(c.strip("-") and not is_code(c) for c in before):
             return None
     could_be_an_answer = label == "average" and place not in people
     is_a_name = could_be_an_answer or bool(NAMES.fullmatch(label))

@@ -12,6 +12,7 @@ from tabular.roles.cells import Cells, Floats, is_whole, rounds_to
 from tabular.table import Table
 
 SAMPLE = 30
+FEWEST_TO_COMPARE = 5
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,10 @@ class People:
     def __init__(self, table: Table, rows: Mask, questions: list[int]) -> None:
         self.table, self.rows, self.questions = table, rows, questions
         self.cells = [Cells(column) for column in table.columns]
-        # The first and last rows are the likeliest not to be people after all.
+        # The first row and the last few are the likeliest not to be people after all.
         found = np.flatnonzero(rows)
-        self.sample: list[int] = (found[1:-1] if len(found) > 3 else found)[:SAMPLE].tolist()
+        middle = found[1 : len(found) // 2 + 1] if len(found) > 3 else found
+        self.sample: list[int] = middle[:SAMPLE].tolist()
 
     def without(self, rows: int | slice) -> "People":
         fewer = copy(self)
@@ -89,6 +91,27 @@ class People:
         return bool(len(theirs)) and (
             bool(own.max() > theirs.max()) or (is_whole(theirs) and not is_whole(own))
         )
+
+    def fall_short_of(self, answers: Answers) -> bool:
+        """Whether the row could be the maxima: nobody beats it, and some are out of reach."""
+        if self.rows.sum() < FEWEST_TO_COMPARE or self.beat(answers):
+            return False
+        numbers = answers.numbers
+        # One number all along is as likely to be somebody with full marks.
+        return len({*numbers.values()}) > 1 and any(
+            number not in self._numbers(at) for at, number in numbers.items()
+        )
+
+    def write_otherwise(self, answers: Answers) -> bool:
+        """Whether most of the row is percentages or odd fractions, where nobody has any."""
+        odd = 0
+        for at, number in answers.numbers.items():
+            column = self.table.columns[at]
+            if column[answers.index].endswith("%"):
+                odd += not any(column[row].endswith("%") for row in self.sample)
+            elif 2 * number % 1:
+                odd += is_whole(2 * self._numbers(at))
+        return self.rows.sum() >= FEWEST_TO_COMPARE and 2 * odd > len(answers.numbers)
 
     def have_what_is_missing(self, index: int, among: list[int]) -> bool:
         """Whether this row alone has no name, or no ID. Anybody may lack an address."""

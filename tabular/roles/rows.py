@@ -1,35 +1,33 @@
 """The rows of a table of answers that are not people: the key, the points, a summary."""
 
 import re
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from django.utils.translation import gettext as _
 
 from tabular.errors import shorten
-from tabular.headers import says_what_it_is, series
+from tabular.headers import is_maximum, says_what_it_is, series, stated_maximum
 from tabular.numbers import is_number
 from tabular.roles import ColumnRole, RowRole
-from tabular.roles.labelled import Labelled, labelled_rows, people_columns
-from tabular.roles.labels import HIGHEST, LOWEST, claim_of, label_in
+from tabular.roles.above import find_above
+from tabular.roles.labelled import Labelled, is_code, labelled_rows, people_columns
+from tabular.roles.labels import HIGHEST, LOWEST, hint_in
 from tabular.roles.people import People
 from tabular.table import Table
 
 PERSON, KEY, POINTS, SUMMARY = RowRole.DATA, RowRole.KEY, RowRole.POINTS, RowRole.SUMMARY
 DECORATION = re.compile(r"[-–=_%]*|[(\[]\D*[)\]]")
 LAST_ROWS = 6
+MOST_NAMES = 2000
 # One role is a finding. Several are a doubt, the likeliest first.
 Verdict = tuple[RowRole, ...]
 
 
 def find_rows(table: Table) -> None:
     """Adds the roles of the table's rows to its reading."""
-    reading = table.reading
-    for number, cells in table.above.items():
-        claim = claim_of(label_in(next(filter(None, cells), "")))
-        is_full = sum(map(bool, cells)) - 1 > max(1, len(cells) / 3)
-        is_new = f"row-{number}" not in reading.given.roles
-        if is_new and is_full and (claim == POINTS or (claim == KEY and reading.given.has_key)):
-            reading.rows[number] = claim
+    find_above(table)
     if len(table):
         _Finder(table).find()
 
@@ -58,6 +56,9 @@ class _Finder:
             if self._number(index) not in self.reading.rows:
                 judge = {KEY: self._key, POINTS: self._points}.get(row.claim, self._summary)
                 self._settle(index, judge(index, row), row.cell)
+        for index, claim in self._hinted():
+            if self._number(index) not in self.reading.rows:
+                self._settle(index, self._hint(index, claim), self._name(index))
         for index in sorted({*self.plain[:1].tolist(), *self.plain[-LAST_ROWS:].tolist()}):
             if self._number(index) not in self.reading.rows:
                 self._settle(index, self._unlabelled(index), self._name(index))
@@ -73,11 +74,18 @@ class _Finder:
     def _is_at_edge(self, index: int) -> bool:
         return bool(index < self.first or index > self.last)
 
-    def _name(self, index: int) -> str:
+    @cached_property
+    def _name_places(self) -> list[int]:
         """Where no header says which column has the names, a first column of words does."""
-        words = [0] if self.people.cells[0].share_of_numbers < 0.5 else []
-        cells = (self.table.columns[at][index] for at in self.name_columns or words)
-        return next(filter(None, cells), "")
+        first = self.people.cells[0]
+        is_varied = 2 * len(first.column.counts) > sum(first.column.counts.values())
+        return self.name_columns or ([0] if is_varied and first.share_of_numbers < 0.5 else [])
+
+    def _names_in(self, index: int) -> list[str]:
+        return [cell for at in self._name_places if (cell := self.table.columns[at][index])]
+
+    def _name(self, index: int) -> str:
+        return next(iter(self._names_in(index)), "")
 
     def _settle(self, index: int, verdict: Verdict, name: str) -> None:
         number = self._number(index)
@@ -106,6 +114,35 @@ class _Finder:
             and (place in given or not says_what_it_is(header))
         ]
         return series(table.headers, free) or free
+
+    def _hinted(self) -> list[tuple[int, RowRole]]:
+        """The few rows whose name has a word such as "answer" or "average" in it."""
+        found = {}
+        for at in self._name_places:
+            column = self.table.columns[at]
+            for cell, count in islice(column.counts.items(), MOST_NAMES):
+                if count == 1 and (claim := hint_in(cell)):
+                    found[column.first_row_of(cell)] = claim
+        hinted = [
+            (index, claim)
+            for index, claim in sorted(found.items())
+            if index not in self.labelled and not self._has_two_names(index)
+            # A first column with no telling header may hold comments, such as "Good value".
+            if self.name_columns or index in (self.first, self.last)
+        ]
+        return hinted if 2 * len(hinted) < len(self.table) else []
+
+    def _has_two_names(self, index: int) -> bool:
+        return sum(not is_code(name) for name in self._names_in(index)) > 1
+
+    def _hint(self, index: int, claim: RowRole) -> Verdict:
+        answers = self.people.answers_of(index)
+        has_numbers = bool(answers.numbers or answers.stray_numbers)
+        if claim == KEY and self.reading.given.has_key and not self.reading.rows_with(KEY):
+            return (PERSON, KEY, SUMMARY) if has_numbers or answers.words else (PERSON,)
+        if claim == POINTS and has_numbers:
+            return (PERSON, POINTS, SUMMARY)
+        return (PERSON, SUMMARY) if has_numbers or answers.words else (PERSON,)
 
     def _key(self, index: int, row: Labelled) -> Verdict:
         given = self.reading.given
@@ -168,7 +205,8 @@ class _Finder:
     def _summary(self, index: int, row: Labelled) -> Verdict:
         answers = self.people.answers_of(index)
         if answers.words > len(answers.numbers) + answers.stray_numbers:
-            return (PERSON,) if row.is_a_name or not row.stands_apart else (PERSON, SUMMARY)
+            is_label = not row.is_a_name and (row.stands_apart or row.place in self.name_columns)
+            return (PERSON, SUMMARY) if is_label else (PERSON,)
         if not row.is_a_name or answers.stray_numbers:
             return (SUMMARY,)
         follows_summary = self._role(index - 1) == SUMMARY
@@ -186,6 +224,9 @@ class _Finder:
     def _unlabelled(self, index: int) -> Verdict:
         """A first or last row may be a summary or the key with no label, or with one unknown."""
         answers, half = self.people.answers_of(index), len(self.people.questions) / 2
+        cells = [self.table.columns[at][index] for at in self.people.questions]
+        if index == self.first and sum(map(is_maximum, cells)) > max(1, half):
+            return (POINTS, PERSON) if self._name(index) else (POINTS,)
         if answers.stray_numbers > max(1, half):
             return (PERSON, POINTS, SUMMARY)
         above, others = self.people.without(slice(index, None)), self.people.without(index)
@@ -194,27 +235,40 @@ class _Finder:
             is_bare = not (self._name(index) or answers.words)
             is_sure = is_bare and index > 3 and self._ends_the_table(index)
             return (SUMMARY,) if is_sure else (SUMMARY, PERSON)
-        is_end = index in (self.first, self.last)
-        if not is_end or not others.have_what_is_missing(index, self.name_columns):
+        if is_numbers and above.write_otherwise(answers):
+            return (SUMMARY, PERSON)
+        if index not in (self.first, self.last):
             return (PERSON,)
+        if not others.have_what_is_missing(index, self.name_columns):
+            is_high = is_numbers and self._may_be_maxima(index) and others.fall_short_of(answers)
+            return (PERSON, POINTS) if is_high else (PERSON,)
         if is_numbers and not others.beat(answers):
             return (PERSON, POINTS, SUMMARY)
         lacks_key = self.reading.given.has_key and not self.reading.rows_with(KEY)
         could_be_key = lacks_key and index == self.first and answers.words > half
         return (PERSON, KEY) if could_be_key else (PERSON,)
 
+    def _may_be_maxima(self, index: int) -> bool:
+        """The file gives them nowhere else, and the row has neither an ID nor a second name."""
+        if self.reading.rows_with(KEY, POINTS) or any(map(stated_maximum, self.table.headers)):
+            return False
+        names = self._names_in(index)
+        return len(names) == 1 and not is_code(names[0])
+
     def _ends_the_table(self, index: int) -> bool:
         """It is the last row, or the names have ended."""
         return index >= self.last or (bool(self._name(self.first)) and not self._name(self.last))
 
     def _find_second_heading(self) -> None:
+        """It comes first, or just after the key and the points."""
         table = self.table
-        if self._number(0) in self.reading.rows or 0 in self.labelled:
+        index = next((at for at in range(len(table)) if at not in self.labelled), None)
+        if index is None or (number := self._number(index)) in self.reading.rows:
             return
-        if any(cells := table.row(0)) and all(map(DECORATION.fullmatch, cells)):
-            self.reading.rows[self._number(0)] = RowRole.SKIP
-        elif table.header_row and _describes_columns(table):
-            self.reading.rows[self._number(0)] = RowRole.TEXTS
+        if any(cells := table.row(index)) and all(map(DECORATION.fullmatch, cells)):
+            self.reading.rows[number] = RowRole.SKIP
+        elif table.header_row and _describes_columns(table, index):
+            self.reading.rows[number] = RowRole.TEXTS
 
     def _compare_keys(self) -> None:
         numbers = self.reading.rows_with(KEY)
@@ -230,13 +284,13 @@ class _Finder:
                 self.reading.ask("row", number, message, RowRole.SKIP, KEY, PERSON)
 
 
-def _describes_columns(table: Table) -> bool:
-    """Whether the first row is a second header: different words over columns of codes."""
+def _describes_columns(table: Table, index: int) -> bool:
+    """Whether the row is a second header: different words over columns of codes."""
     coded = [
-        column[0]
+        column[index]
         for column in table.columns
         if 1 < len(column.counts) < 100
-        and all(len(cell) < 3 or is_number(cell) for cell in column.counts if cell != column[0])
+        and all(len(cell) < 3 or is_number(cell) for cell in column.counts if cell != column[index])
     ]
     words = {cell for cell in coded if len(cell) > 3 and not is_number(cell)}
     return len(table) > 3 and len(words) >= max(2, 0.6 * len(coded))

@@ -170,3 +170,56 @@ def test_a_question_sheets_columns_can_be_given_their_roles(signed_in, survey):
     signed_in.post(url, roles | {"confirm": ""})
     question = survey.questions.get()
     assert (question.text, bool(question.key)) == ("Larger?", True)
+
+
+MARKS = "Amy,5,3,8\nBen,4,2,7\nCy,3,3,5\nDi,2,1,6\nEd,1,0,2\nFlo,4,2,9\n"
+MARKED = [16, 13, 11, 9, 3, 15]
+
+
+@pytest.mark.parametrize("label", ["Mark scheme", "Model answer", "Ans key", "Correct option"])
+def test_a_key_is_known_by_its_other_usual_names(label):
+    assert totals(imported(f"Name,Q1,Q2,Q3\n{label},C,A,B\n{PUPILS}")) == [3, 2, 1]
+
+
+@pytest.mark.parametrize("row", ["Full marks,5,4,10", ",/5,/4,/10", ",(5),(4),(10)"])
+def test_the_maxima_are_known_however_they_are_written(row):
+    review = reviewed(f"Name,Q1,Q2,Q3\n{row}\n{MARKS}")
+    assert (review.plan.size, review.maximum) == (6, 19)
+
+
+@pytest.mark.parametrize(
+    ("content", "row", "role", "expected"),
+    [
+        (f"Name,Q1,Q2,Q3\nKey (form A),C,A,B\n{PUPILS}", 2, "key", [3, 2, 1]),
+        (f"Name,Q1,Q2,Q3\n{PUPILS}Teacher,C,A,B", 5, "key", [3, 2, 1]),
+        (f"Memo,C,A,B\nName,Q1,Q2,Q3\n{PUPILS}", 1, "key", [3, 2, 1]),
+        (f",1,5,2\nName,Q1,Q2,Q3\nKey,C,A,B\n{PUPILS}", 1, "points", [8, 6, 2]),
+        (f"Name,Q1,Q2,Q3\nKey,C,A,B\n{PUPILS}Most common,C,A,B", 6, "summary", [3, 2, 1]),
+        (f"Name,Q1,Q2,Q3\nTotal marks,9,9,9\n{MARKS}", 2, "points", MARKED),
+        (f"Name,Q1,Q2,Q3\nMM,5,4,10\n{MARKS}", 2, "points", MARKED),
+        (f"Name,Q1,Q2,Q3\nPoints,5,4,10\n7A average,3,2,6\n{MARKS}", 3, "summary", MARKED),
+        (f"Name,Q1,Q2,Q3\nPoints,5,4,10\n{MARKS}National,3.1,2.2,5.9", 9, "summary", MARKED),
+        (f"Name,Q1,Q2,Q3\nPoints,5,4,10\n{MARKS}Success,63%,46%,62%", 9, "summary", MARKED),
+    ],
+)
+def test_a_row_under_the_teachers_own_label_is_asked_about(content, row, role, expected):
+    assert asked(content) == [f"row-{row}"]
+    assert totals(imported(content, roles={f"row-{row}": role})) == expected
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"Name,Q1,Q2,Q3\nTop,10,10,10\n{MARKS}",
+        f"Name,Q1,Q2,Q3\n{MARKS}Tom Worth,1,1.5,2\nAns de Wit,2,2,2\nAl Key,1,1,1",
+        f"1,2,3,4\nName,Q1,Q2,Q3\n{MARKS}",
+        "Comment,Q1,Q2\nFine,1,2\nGood value,2,2\nToo long,3,1\nDull,2,1",
+    ],
+)
+def test_ordinary_rows_raise_no_question(content):
+    assert asked(content) == []
+
+
+def test_a_row_of_topics_under_the_key_is_nobody():
+    content = f"Name,Q1,Q2,Q3\nKey,C,A,B\nTopic,Cells,Genes,Bones\n{PUPILS}"
+    assert totals(imported(content)) == [3, 2, 1]
