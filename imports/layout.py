@@ -29,7 +29,7 @@ class Entry:
     is_one_answer: bool = False  # The source says so, whatever commas the cells hold.
     listed: bool = False  # Described by a question sheet or a survey, so not to be second-guessed.
     question: Question | None = None  # The one that it fills, when adding to a survey.
-    # In a plain table: its column's number and role, and whether the user gave that role.
+    # Its column's number and role, and whether the user gave that role.
     place: int = 0
     role: str = ""
     role_is_given: bool = False

@@ -63,17 +63,18 @@ def how_it_was_read(upload: Upload, dialect: Dialect, review: Review | None) -> 
 
 
 def table_of(plan: Plan, wanted_row: str) -> Preview:
-    """Another tool's columns are its own affair, and a survey's are matched to its questions."""
-    reading = plan.reading
-    if plan.source.key != "plain":
-        dropped = np.setdiff1d(plan.table.row_numbers, plan.layout.row_numbers, assume_unique=True)
-        names: Names = {role: ROW_NAMES[role] for role in ROWS_OF_A_TOOL}
-        return Preview(plan.grid, reading, names, {}, wanted_row, set(dropped.tolist()))
+    """When adding to a survey, columns are matched to its questions instead of given roles."""
+    reading, columns = plan.reading, {} if plan.survey else COLUMN_NAMES
     doubted = {doubt.number for doubt in reading.doubts if doubt.axis == "column"}
     for entry in plan.entries:
         if entry.place and entry.place not in doubted:
-            reading.columns[entry.place] = _role_of(entry)
-    return Preview(plan.grid, reading, ROW_NAMES, {} if plan.survey else COLUMN_NAMES, wanted_row)
+            reading.columns[entry.place] = _role_of(entry, plan)
+    if plan.source.key == "plain":
+        return Preview(plan.grid, reading, ROW_NAMES, columns, wanted_row)
+    rows: Names = {role: ROW_NAMES[role] for role in ROWS_OF_A_TOOL}
+    dropped = np.setdiff1d(plan.table.row_numbers, plan.layout.row_numbers, assume_unique=True)
+    combined = {*plan.table.places} - reading.columns.keys()
+    return Preview(plan.grid, reading, rows, columns, wanted_row, {*dropped.tolist()}, combined)
 
 
 def table_as_given(grid: Grid, choices: Choices, wanted_row: str) -> Preview:
@@ -93,12 +94,13 @@ def sheet_table(upload: Upload, choices: Choices, wanted_row: str) -> Preview:
     return Preview(grid, reading, sheet.ROW_NAMES, sheet.COLUMN_NAMES, wanted_row, prefix="sheet-")
 
 
-def _role_of(entry: Entry) -> str:
+def _role_of(entry: Entry, plan: Plan) -> str:
     """A type chosen in the preview or in a question sheet overrules the role that was found."""
     if role := ROLES.get(entry.draft.kind):
         return role
     is_question = entry.draft.graded or entry.role in (ColumnRole.ID, ColumnRole.SKIP)
-    return ColumnRole.DATA if is_question else entry.role
+    of_a_tool = ColumnRole.TOTAL if entry.is_total(plan.layout) else ColumnRole.DATA
+    return ColumnRole.DATA if is_question else entry.role or of_a_tool
 
 
 def _automatic(found: object) -> str:

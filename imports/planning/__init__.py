@@ -15,7 +15,8 @@ from imports.planning.keys import recover_key
 from imports.planning.kinds import guess_kind
 from imports.planning.negatives import read_negatives
 from imports.planning.options import find_options, in_series, share_options
-from imports.planning.roles import open_questions, table_and_source
+from imports.planning.roles import give_column_roles, open_questions, table_and_source
+from imports.sources import plain
 from imports.sources.base import Source
 from surveys.models import Survey
 from surveys.types.text import ShortText
@@ -58,6 +59,8 @@ def make_plan(
     table, source = table_and_source(grid, choices)
     _check_size(len(table))
     layout = source.arrange(table, choices.dialect)
+    if source is not plain.SOURCE:
+        give_column_roles(table, layout)
     plan = Plan(grid, source, table, layout, choices, survey)
     _check_size(plan.size)
     layout.notes += table.notes
@@ -93,8 +96,8 @@ def score_candidates(plan: Plan) -> list[Entry]:
         and entry.role in ("", ColumnRole.DATA)
         and not (entry.listed or entry.earned or entry.is_total(plan.layout))
     ]
-    if plan.choices.scored and plan.reading.columns:  # The reader has told marks from the rest.
-        return free
+    if plan.choices.scored and plan.source is plain.SOURCE:
+        return free  # The reader has told marks from the rest.
     numeric = [
         entry
         for entry in free

@@ -23,6 +23,7 @@ from surveys.models import Question
 from tabular import limits
 from tabular.errors import CellError, shorten
 from tabular.numbers import plain
+from tabular.roles import ColumnRole
 
 WHOLE_NAME = re.compile(
     r"(your|full|student|pupil|candidate|learner|participant|respondent|trainee)?(name)?"
@@ -33,10 +34,13 @@ def fit_to_survey(layout: Layout, questions: list[Question], choices: Choices) -
     """Give each entry its question, or skip it. Returns the problems."""
     layout.entries = [part for entry in layout.entries for part in _with_points(entry, questions)]
     drafts = {question.name: draft_of(question) for question in questions}
-    free = [entry for entry in layout.entries if entry.draft.name not in choices.targets]
+    given = {
+        e.draft.name: "" for e in layout.entries if e.role == ColumnRole.SKIP
+    } | choices.targets
+    free = [entry for entry in layout.entries if entry.draft.name not in given]
     open_drafts = [draft for name, draft in drafts.items() if name not in choices.targets.values()]
     targets = {entry.draft.name: name for name, entry in pair_up(free, open_drafts).items()}
-    targets |= choices.targets
+    targets |= given
     problems = [
         Problem(_("The survey has no question “%(name)s”.") % {"name": shorten(name)})
         for name in choices.targets.values()

@@ -1,16 +1,19 @@
 """The table in a file, the tool that wrote it, and the roles that are still in doubt."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 from django.utils.translation import gettext as _
 
 from imports.choices import Choices
-from imports.layout import Entry, Problem
+from imports.draft import NOT_QUESTIONS
+from imports.layout import Entry, Layout, Problem, Total
 from imports.sources import plain, source_of
 from imports.sources.base import Source
+from tabular.errors import UnreadableError
 from tabular.grid import Grid
-from tabular.roles import Reading, RowRole
+from tabular.roles import ColumnRole, Reading, RowRole
 from tabular.roles.rows import find_rows
 from tabular.table import Table, find_table
 
@@ -32,6 +35,29 @@ def table_and_source(grid: Grid, choices: Choices) -> tuple[Table, Source]:
         reading.rows = around | {number: reading.rows[number] for number in apart}
         reading.doubts.clear()
     return table, source
+
+
+def give_column_roles(table: Table, layout: Layout) -> None:
+    """A tool's columns are what its layout says, until the user says otherwise.
+
+    Columns that the layout combines, such as an answer's points, take no role of their own.
+    """
+    alike = Counter(table.headers)
+    places = {h: at for h, at in zip(table.headers, table.places, strict=True) if alike[h] == 1}
+    for entry in layout.entries:
+        entry.place = places.pop(entry.header, 0)
+    indices = {entry.place: index for index, entry in enumerate(layout.entries)}
+    for place, role in table.reading.given.along("column").items():
+        if place not in indices:
+            message = _("Column %(number)s is read with others, so it takes no role of its own.")
+            raise UnreadableError(message % {"number": place})
+        entry = layout.entries[indices[place]]
+        if role != ColumnRole.DATA or entry.draft.kind in NOT_QUESTIONS:
+            entry = Entry.of(entry.header, entry.cells, plain.KINDS.get(role))
+        entry.place, entry.role, entry.role_is_given = place, role, True
+        layout.entries[indices[place]] = entry
+        if role == ColumnRole.TOTAL:
+            layout.total = Total(entry.header, entry.cells)
 
 
 def open_questions(reading: Reading, entries: list[Entry], choices: Choices) -> list[Problem]:

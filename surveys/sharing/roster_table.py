@@ -49,6 +49,8 @@ def aligned(grid: Grid) -> Grid:
     """In a typed list, a line with no address has its ID where the others have their address."""
     if any(_is_heading(n + 1, grid.row(n)) for n in range(min(grid.height, 10))):
         return grid
+    if grid.height == 1 and _holds_only_addresses(cells := list(filter(None, grid.row(0)))):
+        return Grid(to_columns([cell] for cell in cells), grid.encoding, grid.separator)
     if all(len({"@" in cell for cell in column.counts}) < 2 for column in grid.columns):
         return grid
     rows = [[cell for cell in grid.row(n) if cell] for n in range(grid.height)]
@@ -59,6 +61,11 @@ def aligned(grid: Grid) -> Grid:
         for row in parts
     )
     return Grid(to_columns(padded), grid.encoding, grid.separator)
+
+
+def _holds_only_addresses(cells: list[str]) -> bool:
+    """As the To line of an email does."""
+    return len(cells) > 1 and all(cell.count("@") == 1 for cell in cells)
 
 
 def _look(cell: str) -> int:
@@ -117,7 +124,8 @@ def _keep_the_first_of_each(reading: Reading) -> None:
 
 
 def _role_of(heading: str) -> str:
-    words = " ".join(re.findall(r"[^\W_]+", heading[:60].casefold()))
+    # "Extra time (%)" does not hold minutes.
+    words = " ".join(re.findall(r"[^\W_]+|%", heading[:60].casefold()))
     return next((role for role, pattern in HEADINGS.items() if re.fullmatch(pattern, words)), "")
 
 
@@ -181,6 +189,9 @@ def _fields(roles: list[str], cells: list[str]) -> dict[str, str]:
 
 
 def _checked(row: int, fields: dict[str, str]) -> Participant:
+    if (minutes := fields.get("extra_minutes")) and not minutes.isdecimal():
+        message = _("Row %(row)d, “%(value)s”: Give the extra time in whole minutes.")
+        raise ValidationError(message % {"row": row, "value": minutes[:80]})
     person = Participant(**{name: " ".join(text.split()) for name, text in fields.items() if text})
     try:
         person.clean_fields(exclude=["survey"])

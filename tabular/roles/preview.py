@@ -84,6 +84,7 @@ class Preview:
     wanted_row: str = ""  # As typed into "Show row".
     # Rows that are left out for a reason that no role overrules.
     fixed_rows: Collection[int] = ()
+    fixed_columns: Collection[int] = ()  # Read together with others, so they take no role.
     unused_columns: Collection[str] = (ColumnRole.SKIP,)
     prefix: str = ""  # For its fields, in a form that has two tables.
 
@@ -106,7 +107,9 @@ class Preview:
         width, given = len(self.grid.columns), self.reading.given.along("column")
         shown = {*range(1, MOST_COLUMNS + 1), *given}
         return [
-            self._line("column", number, self.reading.columns.get(number, ColumnRole.SKIP))
+            Line(f"column-{number}", number, "", "", [], in_doubt=False)
+            if number in self.fixed_columns
+            else self._line("column", number, self.reading.columns.get(number, ColumnRole.SKIP))
             for number in sorted(shown)
             if number <= width
         ]

@@ -9,10 +9,11 @@ from django.urls import reverse
 
 from surveys.models import Survey
 from tabular import read_grid
+from tabular.errors import UnreadableError
 from tabular.roles import Given, Reading
 from tabular.roles.preview import COLUMN_NAMES, ROW_NAMES, Preview
 from tests import needs
-from tests.imports.support import command, imported, reviewed, totals, types
+from tests.imports.support import cells, command, imported, reviewed, totals, types
 
 pytestmark = pytest.mark.django_db
 
@@ -223,3 +224,37 @@ def test_ordinary_rows_raise_no_question(content):
 def test_a_row_of_topics_under_the_key_is_nobody():
     content = f"Name,Q1,Q2,Q3\nKey,C,A,B\nTopic,Cells,Genes,Bones\n{PUPILS}"
     assert totals(imported(content)) == [3, 2, 1]
+
+
+FORMS = (
+    "ID,Start time,Completion time,Email,Name,Total points,Tallest tree?,Points - Tallest tree,"
+    "Capital of Peru,Points - Capital,Feedback - Capital\n"
+    "1,2025-03-14 10:00,2025-03-14 10:05,,Ann,2,Fir,1,Lima,1,\n"
+    "2,2025-03-14 10:00,2025-03-14 10:06,,Bo,1,Oak,0,Lima,1,\n"
+    "3,2025-03-14 10:00,2025-03-14 10:07,,Cy,1,Fir,1,Cusco,0,Close\n"
+)
+
+
+def test_points_follow_a_question_that_has_been_reworded():
+    assert totals(imported(FORMS)) == [2, 1, 1]
+
+
+def test_a_tools_columns_can_be_given_other_roles():
+    survey = imported(FORMS, roles={"column-1": "id", "column-5": "skip", "column-9": "detail"})
+    assert list(types(survey)) == ["ID", "Tallest tree?", "Capital of Peru"]
+    assert totals(survey) == [1, 0, 1]
+    with pytest.raises(UnreadableError, match="Column 8 is read with others"):
+        reviewed(FORMS, roles={"column-8": "skip"})
+
+
+def test_the_preview_offers_a_role_for_each_of_a_tools_own_columns(signed_in):
+    file = SimpleUploadedFile("forms.csv", FORMS.encode())
+    page = signed_in.post(reverse("import-start"), {"file": file}, follow=True)
+    roles = [column.role for column in page.context["table"].columns]
+    assert roles[4:9] == ["id", "", "answers", "", "answers"]
+
+
+def test_a_column_can_be_left_out_of_an_addition():
+    survey = imported(f"Name,Q1,Q2,Q3\nKey,C,A,B\n{PUPILS}")
+    imported("Name,Q1,Q2,Q3\nDi,C,C,C", into=survey, roles={"column-1": "skip"})
+    assert cells(survey, "Name") == ["Ann", "Bo", "Cy", ""]

@@ -87,6 +87,7 @@ def test_adding_a_list_again_keeps_links_and_tells_namesakes_apart(post, survey)
         ("Student 1, a@example.org\nStudent 2, b@nowhere", "Row 2, “b@nowhere”"),
         ("Name,ID\nStudent 1,7\nStudent 2,7", "Rows 2 and 3 have different names"),
         ("Name, Extra minutes\nStudent 1, lots", "Row 2, “lots”"),
+        ("Name, Extra time\nStudent 1, 25%", "in whole minutes"),
         ("Name, Extra minutes\n, 5", "Give a name"),
         ("Name, Email", "nobody in this list"),
         ("", "Paste a list"),
@@ -150,6 +151,19 @@ def test_a_rule_a_total_and_a_second_address_are_left_out_in_plain_sight(post, s
     assert list(survey.participants.values_list("email", "extra_minutes")) == [
         ("a@example.org", 15)
     ]
+
+
+def test_a_percentage_of_extra_time_is_not_taken_for_minutes(post, survey):
+    page = post("roster-add", pasted="Name,Extra time (%)\nStudent 1,25")
+    assert (roles(page), listed(survey)) == (["name", "skip"], [])
+
+
+@pytest.mark.parametrize(
+    "pasted", ["a@example.org, b@example.org", "One <a@example.org>; Two <b@example.org>;"]
+)
+def test_the_to_line_of_an_email_is_a_list_of_people(post, survey, pasted):
+    post("roster-add", pasted=pasted)
+    assert [email for _name, email, _id in listed(survey)] == ["a@example.org", "b@example.org"]
 
 
 def test_siblings_who_share_an_address_are_two_people(post, survey):
