@@ -221,3 +221,16 @@ def test_a_workbook_with_one_far_off_cell_is_refused_before_it_is_loaded():
 
     with pytest.raises(UnreadableError, match="limit of 250,000,000 cells"):
         read_grid(saved.getvalue())
+
+
+def test_spss_labels_that_are_numbers_outrank_their_codes(tmp_path):
+    labelled = {"q": {1: "0", 2: "1", 3: "2"}}
+    frame, path = pd.DataFrame({"q": [1.0, 2.0, 3.0, 3.0]}), tmp_path / "a.sav"
+    pyreadstat.write_sav(
+        frame, path, variable_value_labels=labelled, variable_measure={"q": "ordinal"}
+    )
+
+    survey = imported(path.read_bytes())
+
+    assert cells(survey, "q") == ["0", "1", "2", "2"]
+    assert [option.code for option in survey.questions.get().options] == [0, 1, 2]
