@@ -139,8 +139,10 @@ def _advance(survey: Survey, saved: list[Guarded], old: Design, after: State) ->
     _advance_versions(old.questions, after["questions"], saved)
     _advance_versions(old.sections, after["sections"], saved)
     if after["survey"].get("time_limit_minutes"):
-        # Whoever began without a limit gets all of it from now.
-        survey.attempts.filter(started_at=None).update(started_at=timezone.now())
+        # Whoever began without a limit gets all of it from now. Not under the survey's lock:
+        # a submission locks its attempt first, so each would wait for the other.
+        untimed = survey.attempts.filter(started_at=None)
+        transaction.on_commit(lambda: untimed.update(started_at=timezone.now()))
     survey.advance("revision")
 
 

@@ -78,6 +78,7 @@ def test_changing_the_attempt_that_counts_goes_through_the_preview(save, survey,
     assert survey.counted_attempt == "highest"
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_limit_added_mid_attempt_runs_from_then(save, survey, choice, wait):
     respondent = Respondent(survey)
     respondent.autosave({choice: 1})
