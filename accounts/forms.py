@@ -60,7 +60,8 @@ class SetPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         _reword(self.fields["new_password1"], self.fields["new_password2"])
-        if count := self.user.api_tokens.count():
+        # A reset link that has been cut short names no user.
+        if self.user and (count := self.user.api_tokens.count()):
             label = ngettext(
                 "Also revoke my API token", "Also revoke my %(count)d API tokens", count
             )

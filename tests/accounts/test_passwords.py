@@ -40,6 +40,10 @@ def test_an_emailed_link_resets_the_password_once(client, owner, smtp, mailoutbo
     assert "no longer works" in Client().get(path).text
 
 
+def test_a_reset_link_that_names_nobody_is_said_not_to_work(client, db):
+    assert "no longer works" in client.get("/reset/OTk5/token/").text
+
+
 def test_known_and_unknown_addresses_are_answered_and_throttled_alike(
     client, owner, smtp, mailoutbox
 ):
