@@ -56,7 +56,7 @@ class Everything:
             "upload_id": upload.pk,
             "token": survey.token,
             "receipt": "receipt",
-            "slug": "kappa",
+            "slug": "cronbachs-alpha",
             "user_id": self.people["outsider"].pk,
             "uidb64": "MQ",
             "token_id": 0,

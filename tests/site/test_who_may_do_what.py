@@ -1,15 +1,21 @@
 """Every URL against every role. A new URL fails here until it is given its place in a list."""
 
 from fnmatch import fnmatch
+from io import BytesIO
 
 import pytest
 from django.db import transaction
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
+from accounts import invitations
 from accounts.tokens import create_token
-from tests.factories import change
+from imports import uploads
+from surveys.editing.images import store_image
+from tests.factories import add_question, change
 from tests.site.everything import Everything, routes
+from tests.surveys.building.test_images import picture
 
 OWNER = {"owner"}
 EDITORS = OWNER | {"editor"}
@@ -65,7 +71,8 @@ def allowed(name, method):
 
 
 @pytest.fixture
-def world(db):
+def world(db, settings):
+    settings.EMAIL_ENABLED = True
     return Everything()
 
 
@@ -84,42 +91,89 @@ def is_refused(reply):
     )
 
 
-def attempt(world, client, name, method, address):
+def in_the_bin(world, user):
+    change(world.survey, binned_at=timezone.now())
+    return {}
+
+
+def an_invitation(world, user):
+    return {"token": invitations.invite(world.people["administrator"]).split("/")[-2]}
+
+
+def two_raters(world, user):
+    raters = [add_question(world.survey, "rating", points=0) for _ in range(2)]
+    return {"query": {"raters": [rater.name for rater in raters]}}
+
+
+def an_upload(world, user):
+    return {"upload_id": uploads.keep(BytesIO(b"Q1\nA\n"), "a.csv", user, world.survey).pk}
+
+
+def a_finished_export(world, user):
+    job = world.survey.jobs.create(kind="export", user=user, arguments={"format": "csv"})
+    job.folder.mkdir(parents=True)
+    job.output.touch()
+    job.succeed(file_name="a.csv")
+    return {"job_id": job.pk}
+
+
+# What an address needs before there is anything to find at it. Each returns parameters of the
+# address, its `query` or the `posted` fields.
+PREPARATIONS = {
+    "survey-restore survey-purge": in_the_bin,
+    "join": an_invitation,
+    "api-token-revoke": lambda world, user: {"token_id": user.api_tokens.get().pk},
+    "image": lambda world, user: {"token": store_image(BytesIO(picture())).token},
+    "outline-editor": lambda world, user: {"posted": {"kind": "section"}},
+    "import-preview": an_upload,
+    "survey-rater-order": two_raters,
+    "api-export-detail api-export-file job-download": a_finished_export,
+}
+
+
+def attempt(world, client, user, name, parameters, method):
+    """`user` owns whatever is personal at the address."""
     with transaction.atomic():
-        if name in ("survey-restore", "survey-purge"):
-            change(world.survey, binned_at=timezone.now())
-        reply = getattr(client, method)(address)
+        values = world.values_for(name)
+        for patterns, prepare in PREPARATIONS.items():
+            values |= prepare(world, user) if matches(name, patterns) else {}
+        address = reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
+        posted = values.get("posted") if method == "post" else None
+        reply = getattr(client, method)(address, posted, query_params=values.get("query"))
         transaction.set_rollback(True)
+    world.survey.refresh_from_db()
     assert reply.status_code < 500, (name, method)
     return reply
+
+
+def admitted_by_method(world, clients, route, parameters):
+    """For each method that the address takes, who gets through."""
+    admitted = {}
+    for method in {*getattr(route.callback, "actions", ["get", "post"])} - {"head"}:
+        replies = {}
+        for who, client in clients.items():
+            is_owners = who == "visitor" or matches(route.name, PERSONAL)
+            user = world.owner if is_owners else world.people[who]
+            replies[who] = attempt(world, client, user, route.name, parameters, method)
+        if all(reply.status_code != 405 for reply in replies.values()):
+            admitted[method] = {who for who, reply in replies.items() if not is_refused(reply)}
+    assert admitted, f"{route.name} took no method"
+    return admitted
 
 
 def test_each_url_admits_exactly_the_roles_that_it_should(world, clients):
     wrong = []
     for route, parameters in routes():
-        name = route.name
-        if name == "logout" or matches(name, PERSONAL):
+        if route.name == "logout" or matches(route.name, PERSONAL):
             continue
-        address = world.address(name, parameters)
-        methods = getattr(route.callback, "actions", None) or ["get", "post"]
-        for method in set(methods) - {"head"}:
-            people = allowed(name, method)
-            replies = {who: attempt(world, c, name, method, address) for who, c in clients.items()}
-            if any(reply.status_code == 405 for reply in replies.values()):
-                continue
-            admitted = {who for who, reply in replies.items() if not is_refused(reply)}
-            # With nothing posted, or a made-up token, even those allowed may find nothing there.
-            found_nothing = {who for who in people if replies[who].status_code == 404}
-            if admitted != people and not (found_nothing == people and not admitted):
-                wrong.append((name, method, sorted(admitted ^ people)))
+        for method, admitted in admitted_by_method(world, clients, route, parameters).items():
+            if difference := admitted ^ allowed(route.name, method):
+                wrong.append((route.name, method, sorted(difference)))
     assert not wrong
 
 
-def test_nobody_outside_reaches_a_job_or_an_upload(world, clients):
+def test_its_owner_reaches_a_job_or_an_upload_and_nobody_outside_does(world, clients):
     for route, parameters in routes():
         if matches(route.name, PERSONAL):
-            address = world.address(route.name, parameters)
-            for who in ("visitor", "outsider", "administrator", "marker"):
-                for method in ("get", "post"):
-                    reply = attempt(world, clients[who], route.name, method, address)
-                    assert is_refused(reply) or reply.status_code == 405, (route.name, who)
+            for admitted in admitted_by_method(world, clients, route, parameters).values():
+                assert OWNER <= admitted <= ANALYSTS, route.name
