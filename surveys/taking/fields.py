@@ -19,7 +19,7 @@ from tabular.numbers import plain
 
 # Labels up to this long fit side by side on a phone.
 SHORT_LABEL = 3
-GAPS = ("number", "value", "other", "options", "removed", "hidden")
+GAPS = ("number", "value", "other", "options", "off_scale", "removed", "hidden")
 
 
 class Field:
@@ -33,14 +33,16 @@ class Field:
     ) -> None:
         self.question = question
         self.name, self.other_name = field_names(question)
-        self.options = question.options
+        # "Not applicable" is no point of a scale, and would be read as its end.
+        self.off_scale = [o for o in question.options if o.missing and question.kind.is_numeric]
+        self.options = [option for option in question.options if option not in self.off_scale]
         self.values = {
             o.id: alias(question.pk, o.id) if aliased else o.id for o in question.all_options
         }
         self.can_shuffle = bool(self.options) and not (question.kind.is_numeric or question.grid)
         self.context = self._context(graded, condition)
         self.frame = Stencil(question.kind.template, self.context, *GAPS)
-        self.choices = {option.id: self._choice(option) for option in self.options}
+        self.choices = {option.id: self._choice(option) for option in question.options}
         self.retired = [option for option in question.all_options if option.retired]
 
     def render(
@@ -63,10 +65,14 @@ class Field:
             number=number,
             value="".join(given[-1:]),
             other="".join(values.get(self.other_name, [])[-1:]),
-            options=mark_safe("".join(self.choices[o.id][str(o.id) in ticked] for o in options)),
+            options=self._choices(options, ticked),
+            off_scale=self._choices(self.off_scale, ticked) if self.off_scale else "",
             removed=self._removed(ticked) if self.retired else "",
             hidden=" data-skipped" if hidden else "",
         )
+
+    def _choices(self, options: Iterable[Option], ticked: list[str]) -> SafeString:
+        return mark_safe("".join(self.choices[o.id][str(o.id) in ticked] for o in options))
 
     def _removed(self, ticked: list[str]) -> str:
         """Options that were chosen before their removal. Unseen, they would be sent unawares."""
@@ -96,7 +102,7 @@ class Field:
                 if bound in question.settings
             },
             "limit": getattr(question.kind, "limit", None),
-            "has_other": any(option.is_other for option in self.options),
+            "has_other": any(option.is_other for option in question.options),
             "other_limit": OTHER_LIMIT,
             "is_short": all(len(option.label) <= SHORT_LABEL for option in self.options),
         }

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
 from surveys import shuffling
-from surveys.models import Question, Section
+from surveys.models import Option, Question, Section
 from surveys.taking.entries import Values
 from surveys.taking.fields import Field
 from surveys.taking.questionnaire import Questionnaire
@@ -37,7 +37,7 @@ class Item:
         )
         self.grid = None
         if heading := questions[0].grid:
-            context = {"heading": heading, "id": questions[0].pk, "columns": _columns(questions)}
+            context = {"heading": heading, "id": questions[0].pk, **_columns(self.fields)}
             context["settings"] = questions[0].settings
             self.grid = Stencil("surveys/taking/fields/grid.html", context, "number", "rows")
 
@@ -129,8 +129,11 @@ def _layout(questionnaire: Questionnaire, language: str) -> Layout:
     return Layout(questionnaire)
 
 
-def _columns(rows: Sequence[Question]) -> list[str]:
+def _columns(rows: Sequence[Field]) -> dict[str, list[Option]]:
     """The labels to put over a grid. Without any, its rows are drawn as ordinary questions."""
-    has_other = any(option.is_other for row in rows for option in row.options)
-    labels = [option.label for option in rows[0].options]
-    return [] if has_other or len(labels) > MOST_GRID_COLUMNS else labels
+    first = rows[0]
+    has_other = any(option.is_other for row in rows for option in row.question.options)
+    line_up = len({tuple(option.label for option in row.off_scale) for row in rows}) == 1
+    if has_other or not line_up or len(first.question.options) > MOST_GRID_COLUMNS:
+        return {}
+    return {"columns": first.options, "off_scale": first.off_scale}

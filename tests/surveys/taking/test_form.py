@@ -159,3 +159,20 @@ def test_queries_do_not_grow_with_the_questions(survey):
         return len(queries)
 
     assert queries_after_adding(1) == queries_after_adding(10)
+
+
+def test_a_missing_option_stands_apart_from_its_scale_and_can_be_chosen(survey):
+    rating = add_question(survey, "rating", options=["N/A", "1", "2"])
+    respondent = Respondent(survey).press("save", {rating: 1})
+    scale, apart = map(Fields, respondent.text.split('class="off-scale"'))
+    assert (scale.options, apart.options) == ({f"q{rating.pk}": [2, 3]}, {f"q{rating.pk}": [1]})
+    respondent.press("submit")
+    assert stored(survey) == [{rating.column: 1}]
+
+
+@pytest.mark.parametrize("is_missing_in_both", [True, False])
+def test_a_grid_is_a_table_only_if_its_columns_line_up(survey, is_missing_in_both):
+    for missing in (True, is_missing_in_both):
+        options = [{"label": "Away", "missing": missing}, "1", "2"]
+        add_question(survey, "rating", grid="Rate", options=options)
+    assert ("matrix-columns" in Respondent(survey).text) == is_missing_in_both
