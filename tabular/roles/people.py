@@ -9,6 +9,7 @@ from tabular.column import Mask
 from tabular.headers import names_a_total
 from tabular.numbers import is_number, number_or_none
 from tabular.roles.cells import Cells, Floats, is_whole, rounds_to
+from tabular.roles.labelled import is_code
 from tabular.table import Table
 
 SAMPLE = 30
@@ -92,15 +93,13 @@ class People:
             bool(own.max() > theirs.max()) or (is_whole(theirs) and not is_whole(own))
         )
 
-    def fall_short_of(self, answers: Answers) -> bool:
-        """Whether the row could be the maxima: nobody beats it, and some are out of reach."""
-        if self.rows.sum() < FEWEST_TO_COMPARE or self.beat(answers):
-            return False
-        numbers = answers.numbers
-        # One number all along is as likely to be somebody with full marks.
-        return len({*numbers.values()}) > 1 and any(
-            number not in self._numbers(at) for at, number in numbers.items()
-        )
+    def are_named_otherwise(self, index: int, among: list[int]) -> bool:
+        """Whether this row alone has a word for an ID, is in capitals, or has a space or none."""
+        for column in (self.table.columns[at] for at in among):
+            if (name := column[index]) and len(column.counts) > FEWEST_TO_COMPARE:
+                others = (other for other in column.counts if other != name)
+                return not is_code(name) and _shape(name) not in map(_shape, others)
+        return False
 
     def write_otherwise(self, answers: Answers) -> bool:
         """Whether most of the row is percentages or odd fractions, where nobody has any."""
@@ -129,3 +128,7 @@ class People:
         column = self.table.columns[at]
         cells = [cell for row in self.sample if (cell := column[row])]
         return 3 * sum(map(is_number, cells)) < len(cells)
+
+
+def _shape(name: str) -> tuple[bool, bool, bool]:
+    return is_code(name), name.isupper(), " " in name

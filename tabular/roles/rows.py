@@ -8,7 +8,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from tabular.errors import shorten
-from tabular.headers import is_maximum, says_what_it_is, series, stated_maximum
+from tabular.headers import is_maximum, says_what_it_is, series
 from tabular.numbers import is_number
 from tabular.roles import ColumnRole, RowRole
 from tabular.roles.above import find_above
@@ -240,20 +240,16 @@ class _Finder:
         if index not in (self.first, self.last):
             return (PERSON,)
         if not others.have_what_is_missing(index, self.name_columns):
-            is_high = is_numbers and self._may_be_maxima(index) and others.fall_short_of(answers)
-            return (PERSON, POINTS) if is_high else (PERSON,)
+            is_high = is_numbers and not (
+                self.reading.rows_with(KEY, POINTS) or others.beat(answers)
+            )
+            is_odd = is_high and others.are_named_otherwise(index, self._name_places)
+            return (PERSON, POINTS) if is_odd else (PERSON,)
         if is_numbers and not others.beat(answers):
             return (PERSON, POINTS, SUMMARY)
         lacks_key = self.reading.given.has_key and not self.reading.rows_with(KEY)
         could_be_key = lacks_key and index == self.first and answers.words > half
         return (PERSON, KEY) if could_be_key else (PERSON,)
-
-    def _may_be_maxima(self, index: int) -> bool:
-        """The file gives them nowhere else, and the row has neither an ID nor a second name."""
-        if self.reading.rows_with(KEY, POINTS) or any(map(stated_maximum, self.table.headers)):
-            return False
-        names = self._names_in(index)
-        return len(names) == 1 and not is_code(names[0])
 
     def _ends_the_table(self, index: int) -> bool:
         """It is the last row, or the names have ended."""

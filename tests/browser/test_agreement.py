@@ -45,7 +45,7 @@ def test_from_compare_responses_to_the_workbook_the_calculator_and_a_saved_block
     page.get_by_label("Matrix of counts").fill(paste)
     page.get_by_role("button", name="Calculate").click()
     expect(page.locator(".big-number")).to_have_text(KAPPA)
-    expect(page.get_by_text("Left out as totals: row 6.")).to_be_visible()
+    expect(page.get_by_label("Role of row 6").locator("option:checked")).to_have_text("Total")
 
 
 def test_a_saved_comparison_keeps_its_options_and_switches_in_place(page, sign_in, owner):

@@ -198,6 +198,7 @@ def test_the_maxima_are_known_however_they_are_written(row):
         (f"Name,Q1,Q2,Q3\nKey,C,A,B\n{PUPILS}Most common,C,A,B", 6, "summary", [3, 2, 1]),
         (f"Name,Q1,Q2,Q3\nTotal marks,9,9,9\n{MARKS}", 2, "points", MARKED),
         (f"Name,Q1,Q2,Q3\nMM,5,4,10\n{MARKS}", 2, "points", MARKED),
+        (f"Name,Q1,Q2,Q3\n{MARKS}Nota máxima,9,9,9", 8, "points", MARKED),
         (f"Name,Q1,Q2,Q3\nPoints,5,4,10\n7A average,3,2,6\n{MARKS}", 3, "summary", MARKED),
         (f"Name,Q1,Q2,Q3\nPoints,5,4,10\n{MARKS}National,3.1,2.2,5.9", 9, "summary", MARKED),
         (f"Name,Q1,Q2,Q3\nPoints,5,4,10\n{MARKS}Success,63%,46%,62%", 9, "summary", MARKED),
@@ -211,7 +212,7 @@ def test_a_row_under_the_teachers_own_label_is_asked_about(content, row, role, e
 @pytest.mark.parametrize(
     "content",
     [
-        f"Name,Q1,Q2,Q3\nTop,10,10,10\n{MARKS}",
+        f"Name,Q1,Q2,Q3\nZoe,5,4,10\n{MARKS}",
         f"Name,Q1,Q2,Q3\n{MARKS}Tom Worth,1,1.5,2\nAns de Wit,2,2,2\nAl Key,1,1,1",
         f"1,2,3,4\nName,Q1,Q2,Q3\n{MARKS}",
         "Comment,Q1,Q2\nFine,1,2\nGood value,2,2\nToo long,3,1\nDull,2,1",
