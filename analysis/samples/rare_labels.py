@@ -28,7 +28,8 @@ def without_rare_labels(question: Question, table: AnswerTable, fewest: int) -> 
         people = int(np.count_nonzero(question.kind.chose(table[question], option.id)))
         if marks_out_people(question):
             return people < fewest
-        return people == 1 and may_be_typed(question, option)
+        # With nobody here, its one author may be outside the filter, or on another attempt.
+        return people <= 1 and may_be_typed(question, option)
 
     rare = set(filter(is_rare, question.all_options))
     masked = copy(question)

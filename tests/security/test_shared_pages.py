@@ -39,7 +39,8 @@ def planted(owner):
         columns[add_question(survey, answer="A", marking_notes=MARKER).name] = following_ability(
             "B", "A"
         )
-    typed = add_question(survey, options=["A", "B", MARKER], answer="A", order_is_guessed=True)
+    note = {"label": MARKER, "from_answers": True}
+    typed = add_question(survey, options=["A", "B", note], answer="A")
     columns[typed.name] = [MARKER, *following_ability("B", "A")[1:]]
     for key, kind in question_types.items():
         for name in (f"{key} one", f"{key} two"):
@@ -114,6 +115,15 @@ def test_a_filter_names_nobody(owner):
     save_filter(view, Filter.from_names(view.survey, [f"Pick your name={names}"]))
     page = shared(view)
     assert "n = 10" in page
+    assert MARKER not in page
+
+
+@pytest.mark.parametrize("preset", ["smart", "summary"])
+def test_the_words_of_somebody_outside_the_filter_are_not_shared(owner, preset):
+    view = create_from_preset(planted(owner), preset)
+    save_filter(view, Filter.from_names(view.survey, ["single one=Day,Night"]))
+    page = shared(view)
+    assert "n = 55" in page
     assert MARKER not in page
 
 
