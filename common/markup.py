@@ -76,12 +76,13 @@ def _parse(text: str) -> list[Token]:
     for token in tokens:
         if token.map and token.level == 0:
             span = range(*token.map)
-            if token.type == "bullet_list_open" and item_starts.isdisjoint(span[1:]):
+            if token.type.endswith("_list_open") and item_starts.isdisjoint(span[1:]):
                 as_text.add(span[0])
             elif token.type in {"blockquote_open", "heading_open"}:
                 as_text |= {number for number in span if LITERAL_OPENING.match(lines[number])}
     for number in as_text:
-        lines[number] = "\\" + lines[number].lstrip()
+        # The backslash goes before the mark: after the digits of "1984. Who wrote it?".
+        lines[number] = re.sub("^[0-9]*", r"\g<0>\\", lines[number].lstrip())
     return _parser.parse("\n".join(lines)) if as_text else tokens
 
 

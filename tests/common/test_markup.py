@@ -81,7 +81,8 @@ def test_a_label_that_only_looks_like_markdown_stays_as_typed(label):
 
 
 @pytest.mark.parametrize(
-    "line", ["- 5 + 3", "+ 5 - 3", "> 5 or not?", ">= 5", ">>> print(1)", "# of cases"]
+    "line",
+    ["- 5 + 3", "+ 5 - 3", "1984. By whom?", "> 5 or not?", ">= 5", ">>> print(1)", "# of cases"],
 )
 def test_a_line_that_only_looks_like_markdown_stays_as_typed(line):
     assert render(line) == f"<p>{escape(line)}</p>"
