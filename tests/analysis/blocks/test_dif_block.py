@@ -52,6 +52,26 @@ def test_people_without_a_group_are_left_out_and_small_groups_are_named():
     assert data["comparisons"] == alone["comparisons"]
 
 
+def test_somebody_who_was_never_asked_for_a_group_did_not_leave_it_blank():
+    survey = survey_of(simulated(100)[1], Track=({"options": ["X", "Y"], "points": 0}, [""] * 100))
+    group, track = survey.questions.filter(name__in=["Group", "Track"])
+    change(track, show_if={"question": group.pk, "options": [group.options[0].id]})
+    assert result(survey, "dif", by="Track")["without_group"] == 50
+
+
+def test_a_biased_question_whose_answer_is_in_the_filter_is_not_sent_for_review():
+    right = simulated(600)[1]
+    right[:400:2, 0] = 0
+    survey = survey_of(right)
+
+    def to_review(*filters):
+        [comparison] = result(survey, "dif", *filters, by="Group")["comparisons"]
+        return [each.question.name for each in comparison.to_review]
+
+    assert "Q1" in to_review()
+    assert "Q1" not in to_review("Q1=A,B")
+
+
 def test_a_saved_group_survives_renaming(signed_in, owner):
     survey = survey_of(simulated(60)[1], owner)
     view, question = view_of(survey, "dif", focal="Day"), survey.questions.get(name="Group")

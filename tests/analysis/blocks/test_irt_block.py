@@ -54,3 +54,10 @@ def test_the_findings_name_a_flat_question_and_say_whom_the_test_suits(difficult
     weak, aim = blocks["irt"].findings(result(survey_of(right), "irt", model="2pl"))
     assert weak.text.startswith("Review Q1:")
     assert advice in aim.text
+
+
+def test_a_flat_question_whose_answer_is_in_the_filter_is_not_sent_for_review():
+    rng = np.random.default_rng(1)
+    right = simulate_right(rng, rng.normal(size=1000), np.array([0, *[1.5] * 5]), 0)
+    [aim] = blocks["irt"].findings(result(survey_of(right), "irt", "Q1=A,B", model="2pl"))
+    assert "Q1" not in aim.text
