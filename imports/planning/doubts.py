@@ -25,6 +25,8 @@ def stray_words(layout: Layout) -> Iterator[Problem]:
         if entry.draft.kind not in (*CHOICES, Kind.TEXT):
             continue
         counts = dict(islice(entry.cells.counts.items(), SAMPLE))
+        if entry.draft.kind is Kind.RATING and not entry.draft.graded:
+            counts = {cell: n for cell, n in counts.items() if not entry.draft.may_be_missing(cell)}
         for fits, reason in (
             (is_number, _("It is kept as typed, so this column’s numbers are read as words too.")),
             (_is_lettered, _("It is kept as typed, so it counts as an answer.")),

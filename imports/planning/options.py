@@ -10,25 +10,11 @@ from imports.cells.options import Options, loosely, options_for
 from imports.cells.selections import LETTERS, selections
 from imports.draft import Draft, Kind
 from imports.layout import Entry
+from surveys.editing.worded_scales import scale_with
 from tabular import limits
 from tabular.headers import series, stem
 from tabular.numbers import number_or_none
 
-# Orders worth proposing. They remain guesses until the user confirms them.
-SCALES = [
-    scale.split("|")
-    for scale in (
-        "very poor|poor|fair|average|satisfactory|good|very good|excellent|outstanding",
-        "strongly disagree|disagree|somewhat disagree|slightly disagree|neutral|undecided"
-        "|neither agree nor disagree|slightly agree|somewhat agree|agree|strongly agree",
-        "very dissatisfied|dissatisfied|neutral|satisfied|very satisfied",
-        "never|rarely|seldom|occasionally|sometimes|often|usually|very often|always",
-        "none|very low|low|mild|medium|moderate|high|severe|very high",
-        "fail|borderline|pass|merit|distinction",
-        "true|false",
-        "yes|no",
-    )
-]
 POINTS_OF_A_SCALE = [str(number) for number in range(11)]
 
 
@@ -81,9 +67,8 @@ def _in_order(labels: list[str]) -> tuple[list[str], bool]:
         return sorted(labels, key=lambda label: numbers[label] or 0), False
     if all(map(LETTERS.fullmatch, labels)):
         return sorted(labels, key=lambda label: (len(label), label)), False
-    for scale in SCALES:
-        if all(loosely(label) in scale for label in labels):
-            return sorted(labels, key=lambda label: scale.index(loosely(label))), len(labels) > 2
+    if scale := scale_with(map(loosely, labels)):
+        return sorted(labels, key=lambda label: scale.index(loosely(label))), len(labels) > 2
     return sorted(labels, key=_naturally), len(labels) > 2
 
 

@@ -48,10 +48,12 @@ def store(
     if not (entry := _named(survey, questions, given)):
         return Stored(responses.submit_once(survey, given, receipt), is_new=True)
     raters = [q for q in questions if q.column in given and not q.kind.is_identifier]
-    differing = [q for q in raters if entry.answers.get(q.column) not in (None, given[q.column])]
+    changed = [q for q in raters if entry.answers.get(q.column) != given[q.column]]
+    differing = [q for q in changed if q.column in entry.answers]
     if differing and replace_in != str(entry.number):
         raise RatedDifferentlyError(entry, differing)
-    return Stored(entry, changed=marks.edit_answers(entry, raters, given, user))
+    marks.edit_answers(entry, changed, given, user)
+    return Stored(entry, changed=changed)
 
 
 def _named(

@@ -12,6 +12,8 @@ from analysis.blocks.agreement.block import MOST_RATERS, RaterAgreement
 from analysis.workspace.arranging import add_block, create_view
 from common.text import clean_text, folded
 from surveys.editing import questions
+from surveys.editing.missing import sounds_missing
+from surveys.editing.worded_scales import is_worded_scale
 from surveys.models import Survey
 
 MOST_CATEGORIES = 100
@@ -71,6 +73,11 @@ class SheetForm(forms.Form):
         while entry in given["raters"]:
             entry += "_"
         questions.add(survey, owner, type="identifier", name=entry, text=gettext("Entry"), points=0)
+        is_scale = given["is_ordered"] or is_worded_scale(given["categories"])
+        categories = [
+            {"label": label, "missing": is_scale and sounds_missing(label)}
+            for label in given["categories"]
+        ]
         raters = [
             questions.add(
                 survey,
@@ -78,7 +85,7 @@ class SheetForm(forms.Form):
                 type="single",
                 name=name,
                 text=name,
-                options=given["categories"],
+                options=categories,
                 points=0,
             ).question
             for name in given["raters"]

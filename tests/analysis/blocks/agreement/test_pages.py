@@ -71,6 +71,16 @@ def test_a_sheet_needs_two_distinct_raters(signed_in, raters, message):
     assert not Survey.objects.exists()
 
 
+@pytest.mark.parametrize(
+    ("points", "is_ordered", "is_missing"),
+    [("Poor\nFair\nGood", "", True), ("Red\nAmber", "on", True), ("Red\nAmber", "", False)],
+)
+def test_not_applicable_is_no_point_of_a_sheets_scale(signed_in, points, is_ordered, is_missing):
+    given = {"categories": f"{points}\nN/A", "is_ordered": is_ordered}
+    signed_in.post(reverse("double-coding-create"), SHEET | given)
+    assert Survey.objects.get().questions.last().options[-1].missing == is_missing
+
+
 def test_an_entry_is_stored_once_and_the_next_name_is_suggested(signed_in, sheet):
     for _ in range(2):
         page = key_in(signed_in, sheet, "Essay 009", 1, 2, receipt="r" * 22)
@@ -91,6 +101,13 @@ def test_an_entry_keyed_in_twice_counts_once(signed_in, sheet):
     for receipt in "ab":
         key_in(signed_in, sheet, "7", 1, 2, receipt=receipt * 22)
     assert sheet.responses.count() == 1
+
+
+def test_the_page_says_whether_a_known_entry_gained_a_rating(signed_in, sheet):
+    key_in(signed_in, sheet, "7", 1)
+    signed_in.defaults["HTTP_HX_REQUEST"] = "true"
+    assert "Added to" in key_in(signed_in, sheet, "7", "", 2).text
+    assert "already has these ratings" in key_in(signed_in, sheet, "7", "", 2).text
 
 
 def test_an_earlier_rating_is_replaced_only_when_asked(signed_in, sheet):
