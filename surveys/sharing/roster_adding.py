@@ -28,7 +28,9 @@ def add(request: SurveyRequest, survey: Survey) -> HttpResponse:
         return pages.show(request, survey, people_form=form)
     grid = roster_table.aligned(form.grid)
     reading = Reading(Given(roles_for(grid, posted, ROW_NAMES, COLUMN_NAMES)))
-    table = Preview(grid, reading, ROW_NAMES, COLUMN_NAMES, posted.get("show_row", ""), (), UNUSED)
+    table = Preview(
+        grid, reading, ROW_NAMES, COLUMN_NAMES, posted.get("show_row", ""), unused_columns=UNUSED
+    )
     people, errors = [], []
     try:
         people = roster_table.read_people(grid, reading)

@@ -125,6 +125,7 @@ def test_a_class_is_no_id_and_is_shown_before_it_is_left_out(post, survey):
     page = post("roster-add", pasted="Student 1, 7B\nStudent 2, 7B\nStudent 3, 7C")
     assert (roles(page), listed(survey)) == (["name", "class"], [])
     assert "Column 2 is not kept." in page.text
+    assert 'class="unused">7B<' in page.text
 
     assert "Added 3 people." in confirmed(post, page).text
 
