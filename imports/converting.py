@@ -15,7 +15,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from grading.models import Mark
-from imports.draft import CHOICES, Kind
 from imports.layout import Entry, Problem
 from imports.planning import Plan
 from imports.planning.options import options_of
@@ -23,12 +22,17 @@ from imports.questions.building import question_from
 from surveys.editing import options
 from surveys.models import Question
 from surveys.table.storage import Floats
+from surveys.types.date import Date
+from surveys.types.multiple import MultipleChoice
+from surveys.types.number import Number
+from surveys.types.reading.draft import CHOICES, Role
+from surveys.types.score import Score
 from tabular.dates import date_order, parse_moment, zone_name
 from tabular.errors import AmbiguousError, CellError, at_cell, shorten
 from tabular.numbers import decimal_mark, read_number
 from tabular.zones import SHARED, in_zone
 
-NUMBERS = (Kind.NUMBER, Kind.SCORE)
+NUMBERS = (Number.key, Score.key)
 MOST_FAILURES = 1000
 
 
@@ -51,10 +55,10 @@ def convert(plan: Plan) -> Converted:
         converted.problems.append(Problem(message % {"names": names}, unbounded[0], "out_of"))
     for entry in plan.entries:
         try:
-            if entry.draft.kind is Kind.SUBMITTED:
+            if entry.draft.role is Role.SUBMITTED:
                 moments = pa.timestamp("us", "UTC")
                 converted.submitted_at = _parsed(entry, _moments(entry, plan), moments, converted)
-            elif entry.draft.kind is not Kind.SKIP and not _lacks_maximum(entry):
+            elif entry.draft.role is not Role.SKIP and not _lacks_maximum(entry):
                 question = _question(entry)
                 read, arrow_type = _reader(entry, question, plan), question.kind.storage.arrow_type
                 converted.answers.append(_parsed(entry, read, arrow_type, converted))
@@ -71,7 +75,7 @@ def convert(plan: Plan) -> Converted:
 
 
 def _lacks_maximum(entry: Entry) -> bool:
-    return entry.draft.kind is Kind.SCORE and not entry.question and not entry.draft.points
+    return entry.draft.type == Score.key and not entry.question and not entry.draft.points
 
 
 def _question(entry: Entry) -> Question:
@@ -97,22 +101,22 @@ def _question(entry: Entry) -> Question:
 
 def _reader(entry: Entry, question: Question, plan: Plan) -> Callable[[str], object]:
     """What turns one of the entry's cells, not blank, into an answer."""
-    kind, clean = entry.draft.kind, question.kind.clean
+    kind, clean = entry.draft.type, question.kind.clean
     if kind in CHOICES:
         found = options_of(entry)
         retired_first = sorted(question.all_options, key=lambda option: not option.retired)
         ids = {option.label: option.id for option in retired_first}
-        if kind is Kind.MULTIPLE:
+        if kind == MultipleChoice.key:
             return lambda cell: sorted(ids[label] for label in found.several(cell)) or None
         # Where answers are graded, a missing code is a blank, and so draws no penalty.
         blanks = {m for m in entry.declared_missing if question.is_scored or m not in ids}
         return lambda cell: None if cell in blanks else ids[found.one(cell)]
     if kind in NUMBERS:
         mark = plan.choices.dialect.decimal_mark or decimal_mark(entry.cells.counts)
-        if kind is Kind.SCORE:  # Nobody earns a thousand points for one answer.
+        if kind == Score.key:  # Nobody earns a thousand points for one answer.
             mark = mark or ("comma" if any("," in cell for cell in entry.cells.counts) else "")
         return lambda cell: clean(question, read_number(cell, mark))
-    if kind is Kind.DATE:
+    if kind == Date.key:
         order = plan.choices.dialect.date_order or date_order(entry.cells.counts)
         return lambda cell: parse_moment(cell, order).date().isoformat()
     return lambda cell: clean(question, cell)

@@ -6,9 +6,10 @@ import numpy as np
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from imports.draft import Draft, Kind
 from surveys.models import Question
 from surveys.table.storage import Floats
+from surveys.types.long_text import LongText
+from surveys.types.reading.draft import Draft
 from tabular.column import Column, Indices
 from tabular.numbers import numbers_in
 
@@ -36,8 +37,10 @@ class Entry:
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, header: str, cells: Column, kind: Kind | None = None) -> "Entry":
-        return cls(Draft(header, kind=kind), cells, header)
+    def of(cls, header: str, cells: Column, type_or_role: str = "") -> "Entry":
+        entry = cls(Draft(header), cells, header)
+        entry.draft.read_as(type_or_role)
+        return entry
 
     @property
     def is_marked(self) -> bool:
@@ -47,7 +50,7 @@ class Entry:
     def mark_by_hand(self, points: Column) -> None:
         """Keep the points given so far as marks. The other answers wait for a marker."""
         assert self.draft.points
-        self.draft.kind, self.draft.answer = Kind.ESSAY, []
+        self.draft.type, self.draft.answer = LongText.key, []
         self.credit = numbers_in(points) / self.draft.points
         self.credit[~self.cells.filled & (self.credit == 0)] = np.nan  # A blank needs no mark.
         self.notes.append(_("Some answers are still to be marked. The others keep their marks."))

@@ -2,10 +2,10 @@
 
 from imports.choices import Choices
 from imports.converting import convert
-from imports.draft import Draft
 from imports.planning import make_plan
 from imports.review import Review, review
 from surveys.models import Survey
+from surveys.types.reading.draft import Draft
 from tabular import read_grid
 
 

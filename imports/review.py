@@ -16,7 +16,6 @@ from numpy.typing import ArrayLike, NDArray
 from grading.scoring import grade
 from imports import digests
 from imports.converting import Converted
-from imports.draft import Kind
 from imports.layout import Problem
 from imports.planning import Plan
 from surveys.models import Survey
@@ -24,6 +23,7 @@ from surveys.table.answer_table import AnswerTable
 from surveys.table.encoding import FACTS, split
 from surveys.table.loading import load_table
 from surveys.table.storage import Floats
+from surveys.types.reading.draft import Role
 from tabular.column import Column, Mask
 from tabular.errors import shorten
 from tabular.numbers import numbers_in, plain
@@ -117,7 +117,7 @@ def _new_survey(converted: Converted, file_name: str) -> Survey:
 
 
 def _imported_cells(plan: Plan) -> list[Column]:
-    return [entry.cells for entry in plan.entries if entry.draft.kind is not Kind.SKIP]
+    return [entry.cells for entry in plan.entries if entry.draft.role is not Role.SKIP]
 
 
 def identities(converted: Converted) -> tuple[AnswerTable, pa.Array, pa.Array] | None:

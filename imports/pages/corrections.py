@@ -10,17 +10,18 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from common.text import NUL_OR_SURROGATE
-from imports.cells.options import Options
 from imports.choices import Choices
-from imports.draft import CHOICES, Draft, Kind
 from imports.layout import Entry
 from imports.pages.forms import DialectForm
-from imports.pages.rows import key_of, lettered, options_text
+from imports.pages.rows import key_of, kind_choices, lettered, options_text
 from imports.planning import Plan
 from imports.questions import sheet
 from imports.questions.sheet import split_list
+from surveys.types.multiple import MultipleChoice
+from surveys.types.reading.draft import CHOICES, Draft
 from tabular.errors import CellError, shorten
 from tabular.numbers import number_or_none
+from tabular.options import Options
 from tabular.roles.preview import COLUMN_NAMES, ROW_NAMES, posted_roles
 
 SWITCHES = ("blank_did_not_sit", "add_options", "skip_known", "again", "rescore")
@@ -87,10 +88,10 @@ def _give_roles(result: Corrected, shown: Choices, plan: Plan | None, posted: Qu
 
 def _changes(draft: Draft, prefix: str, posted: QueryDict) -> dict[str, Any]:
     kind = posted[f"{prefix}kind"]
-    if kind != draft.kind:
-        return {"kind": kind} if kind in list(Kind) else {}
+    if kind != draft.type_or_role:
+        return {"kind": kind} if kind in dict(kind_choices()) else {}
     wanted: dict[str, Any] = {}
-    if draft.kind in CHOICES:
+    if draft.type in CHOICES:
         ticked = posted.getlist(f"{prefix}right")
         right = [label for at, label in enumerate(draft.options) if str(at) in ticked]
         if right != key_of(draft):
@@ -102,7 +103,7 @@ def _changes(draft: Draft, prefix: str, posted: QueryDict) -> dict[str, Any]:
             wanted |= {"options": listed, "order_guessed": False, "answer": kept}
         elif f"{prefix}ordered" in posted:
             wanted["order_guessed"] = False
-        if draft.kind is Kind.MULTIPLE:
+        if draft.type == MultipleChoice.key:
             wanted["partial_credit"] = f"{prefix}partial" in posted
     elif f"{prefix}answer" in posted:
         wanted["answer"] = split_list(str(posted[f"{prefix}answer"]))

@@ -15,7 +15,6 @@ from django_htmx.http import retarget
 from imports import remarks, uploads
 from imports.choices import Choices
 from imports.dialect import Dialect
-from imports.draft import NOT_QUESTIONS
 from imports.models import Upload
 from imports.pages.corrections import Corrected, corrected
 from imports.pages.forms import SheetForm
@@ -115,7 +114,7 @@ def _about(review: Review) -> dict[str, Any]:
         "review": review,
         "plan": plan,
         "count": int(review.kept.sum()),
-        "asked": sum(entry.draft.kind not in NOT_QUESTIONS for entry in plan.entries),
+        "asked": sum(entry.draft.is_asked for entry in plan.entries),
         "graded": graded,
         "maximum": plain(round(review.maximum, 4)),
         "pass_percent": plan.choices.pass_percent or plain(review.survey.pass_percent),

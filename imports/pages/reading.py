@@ -9,13 +9,14 @@ from django.utils.translation import gettext as _
 from imports import uploads
 from imports.choices import Choices
 from imports.dialect import Dialect
-from imports.draft import Kind
 from imports.layout import Entry
 from imports.models import Upload
 from imports.pages.forms import DialectForm
 from imports.planning import Plan
 from imports.questions import sheet
 from imports.review import Review
+from surveys.types.identifier import Identifier
+from surveys.types.reading.draft import Role
 from tabular.delimited import SEPARATOR_CHOICES, SEPARATORS
 from tabular.errors import UnreadableError
 from tabular.grid import Grid
@@ -27,10 +28,10 @@ from tabular.table import find_table
 from tabular.text import ENCODINGS
 
 ROWS_OF_A_TOOL = (RowRole.DATA, RowRole.HEADING, RowRole.SUMMARY, RowRole.SKIP)
-ROLES: dict[Kind | None, str] = {
-    Kind.IDENTIFIER: ColumnRole.ID,
-    Kind.SUBMITTED: ColumnRole.DETAIL,
-    Kind.SKIP: ColumnRole.SKIP,
+ROLES: dict[str, str] = {
+    Identifier.key: ColumnRole.ID,
+    Role.SUBMITTED: ColumnRole.DETAIL,
+    Role.SKIP: ColumnRole.SKIP,
 }
 
 
@@ -96,7 +97,7 @@ def sheet_table(upload: Upload, choices: Choices, wanted_row: str) -> Preview:
 
 def _role_of(entry: Entry, plan: Plan) -> str:
     """A type chosen in the preview or in a question sheet overrules the role that was found."""
-    if role := ROLES.get(entry.draft.kind):
+    if role := ROLES.get(entry.draft.type_or_role):
         return role
     is_question = entry.draft.graded or entry.role in (ColumnRole.ID, ColumnRole.SKIP)
     of_a_tool = ColumnRole.TOTAL if entry.is_total(plan.layout) else ColumnRole.DATA

@@ -6,18 +6,22 @@ from dataclasses import dataclass
 from itertools import islice
 
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
-from imports.draft import CHOICES, NOT_QUESTIONS, Draft, Kind
 from imports.layout import Entry
 from imports.planning import Plan
 from imports.planning.options import in_series, options_of
-from imports.questions.building import TYPES, right_options
+from imports.questions.building import right_options
 from surveys.models import question_types
+from surveys.types.multiple import MultipleChoice
+from surveys.types.number import Number
+from surveys.types.reading.draft import CHOICES, Draft, Role
+from surveys.types.text import ShortText
 from tabular import limits
 from tabular.errors import CellError, shorten
 from tabular.numbers import plain
 
-ROLES = {Kind.SUBMITTED: _("Time submitted"), Kind.SKIP: _("Leave out")}
+ROLES: dict[str, StrOrPromise] = {Role.SUBMITTED: _("Time submitted"), Role.SKIP: _("Leave out")}
 
 
 @dataclass(frozen=True)
@@ -43,26 +47,26 @@ class Row:
 
     @property
     def has_options(self) -> bool:
-        return self.draft.kind in CHOICES and len(self.draft.options) <= limits.OPTIONS
+        return self.draft.type in CHOICES and len(self.draft.options) <= limits.OPTIONS
 
     @property
     def has_typed_key(self) -> bool:
-        return self.draft.kind in (Kind.NUMBER, Kind.TEXT)
+        return self.draft.type in (Number.key, ShortText.key)
 
     @property
     def has_points(self) -> bool:
-        return self.draft.kind not in (*NOT_QUESTIONS, Kind.DATE)
+        return self.draft.is_asked and self.draft.kind.gradable
 
     @property
     def takes_several(self) -> bool:
-        return self.draft.kind is Kind.MULTIPLE or len(self.draft.answer) > 1
+        return self.draft.type == MultipleChoice.key or len(self.draft.answer) > 1
 
     @property
     def pills(self) -> list[Pill]:
         options, counts = options_of(self.entry), Counter[str]()
         for cell, count in islice(self.entry.cells.counts.items(), 5000):
             with suppress(CellError):
-                several = self.draft.kind is Kind.MULTIPLE
+                several = self.draft.type == MultipleChoice.key
                 chosen = options.several(cell) if several else [options.one(cell)]
                 counts.update(dict.fromkeys(chosen, count))
         key = key_of(self.draft)
@@ -86,9 +90,8 @@ class Row:
 
 
 def kind_choices() -> list[tuple[str, str]]:
-    return [
-        (kind.value, str(ROLES.get(kind) or question_types[TYPES[kind]].label)) for kind in Kind
-    ]
+    labels = {key: kind.label for key, kind in question_types.items()} | ROLES
+    return [(str(value), str(label)) for value, label in labels.items()]
 
 
 def key_of(draft: Draft) -> list[str]:
@@ -108,7 +111,7 @@ def lettered(plan: Plan) -> list[Entry]:
     short = [
         entry
         for entry in plan.entries
-        if entry.draft.kind in CHOICES
+        if entry.draft.type in CHOICES
         and 2 * sum(len(label) == 1 for label in entry.draft.options) > len(entry.draft.options)
     ]
     return in_series(short)

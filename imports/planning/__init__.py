@@ -6,7 +6,6 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from imports.choices import Choices
-from imports.draft import CHOICES, NOT_QUESTIONS, Draft, Kind
 from imports.layout import Entry, Layout, Problem
 from imports.planning.appending import fit_to_survey
 from imports.planning.describing import apply_sheet, apply_variables, name_distinctly
@@ -19,6 +18,13 @@ from imports.planning.roles import give_column_roles, open_questions, table_and_
 from imports.sources import plain
 from imports.sources.base import Source
 from surveys.models import Survey
+from surveys.types.date import Date
+from surveys.types.long_text import LongText
+from surveys.types.number import Number
+from surveys.types.rating import Rating
+from surveys.types.reading.draft import CHOICES, Draft, Role
+from surveys.types.score import Score
+from surveys.types.single import SingleChoice
 from surveys.types.text import ShortText
 from tabular import limits
 from tabular.errors import UnreadableError
@@ -80,7 +86,7 @@ def make_plan(
     for entry in layout.entries:
         _correct(entry, choices.corrections.get(entry.draft.name, {}))
     plan.doubts += [*stray_words(layout), *points_without_key(layout), *odd_rows(layout)]
-    asked = [entry for entry in layout.entries if entry.draft.kind not in NOT_QUESTIONS]
+    asked = [entry for entry in layout.entries if entry.draft.is_asked]
     limits.check_questions(len(asked))
     if not asked:
         plan.problems.append(Problem(_("No column holds answers. Check which row is the header.")))
@@ -92,7 +98,7 @@ def score_candidates(plan: Plan) -> list[Entry]:
     free = [
         entry
         for entry in plan.entries
-        if entry.draft.kind not in NOT_QUESTIONS
+        if entry.draft.is_asked
         and entry.role in ("", ColumnRole.DATA)
         and not (entry.listed or entry.earned or entry.is_total(plan.layout))
     ]
@@ -120,41 +126,41 @@ def _infer(plan: Plan) -> None:
     for entry in layout.entries:
         draft = entry.draft
         if entry.listed and _holds_points(entry):
-            draft.kind = Kind.SCORE
-        draft.kind = draft.kind or guess_kind(entry, plan.grid.separator)
+            draft.type = Score.key
+        draft.read_as(draft.type_or_role or guess_kind(entry, plan.grid.separator))
         if entry.is_total(layout) and not entry.listed and any(map(is_number, entry.cells.counts)):
-            draft.kind = Kind.NUMBER if all(map(is_number, entry.cells.counts)) else Kind.TEXT
-        if draft.kind is Kind.TEXT and not draft.answer and _has_essays(entry):
-            draft.kind, draft.points = Kind.ESSAY, draft.points if entry.earned else None
+            draft.read_as(Number.key if all(map(is_number, entry.cells.counts)) else ShortText.key)
+        if draft.type == ShortText.key and not draft.answer and _has_essays(entry):
+            draft.type, draft.points = LongText.key, draft.points if entry.earned else None
         if not (
             entry.cells.counts or entry.listed or entry.earned or draft.graded or draft.options
         ):
-            draft.kind = Kind.SKIP
-        if draft.kind in NOT_QUESTIONS and not entry.listed:
+            draft.read_as(Role.SKIP)
+        if not draft.is_asked and not entry.listed:
             draft.answer, draft.points = [], None
     if plan.choices.scored:
         for entry in score_candidates(plan):
-            entry.draft.kind, entry.draft.answer = Kind.SCORE, []
+            entry.draft.type, entry.draft.answer = Score.key, []
             stated = number_or_none(stated_maximum(entry.header)) or entry.draft.points
             entry.draft.points = plan.choices.out_of or stated
-    unlisted = [e for e in layout.entries if e.draft.kind in CHOICES and not e.draft.options]
+    unlisted = [e for e in layout.entries if e.draft.type in CHOICES and not e.draft.options]
     for entry in unlisted:
         find_options(entry)
     share_options(unlisted)
     layout.entries = [part for entry in layout.entries for part in recover_key(entry)]
     name_distinctly(layout.entries, headed=True)
     for entry in layout.entries:
-        if entry.draft.kind is Kind.SCORE and not entry.draft.points:
+        if entry.draft.type == Score.key and not entry.draft.points:
             entry.draft.points = plan.choices.out_of or entry.draft.points
-    times = [entry for entry in layout.entries if entry.draft.kind is Kind.SUBMITTED]
+    times = [entry for entry in layout.entries if entry.draft.role is Role.SUBMITTED]
     for entry in times[:-1]:
-        entry.draft.kind = Kind.DATE
+        entry.draft.read_as(Date.key)
 
 
 def _holds_points(entry: Entry) -> bool:
     """A question sheet gives points and no answer for a column of numbers no higher than that."""
     draft = entry.draft
-    if draft.kind not in (None, Kind.NUMBER) or draft.answer or draft.options or entry.earned:
+    if draft.type_or_role not in ("", Number.key) or draft.answer or draft.options or entry.earned:
         return False
     numbers = map(number_or_none, entry.cells.counts)
     most = draft.points or 0
@@ -167,10 +173,10 @@ def _has_essays(entry: Entry) -> bool:
 
 def _correct(entry: Entry, correction: dict[str, Any]) -> None:
     draft = entry.draft
-    if (kind := Kind(correction.get("kind") or str(draft.kind))) is not draft.kind:
-        if {kind, draft.kind} != {Kind.SINGLE, Kind.RATING}:
+    if (kind := correction.get("kind") or draft.type_or_role) != draft.type_or_role:
+        if {kind, draft.type} != {SingleChoice.key, Rating.key}:
             draft.options, draft.answer = draft.options if entry.listed else [], []
-        draft.kind = kind
+        draft.read_as(kind)
     for name, value in correction.items():
         if name != "kind":
             setattr(draft, name, value)

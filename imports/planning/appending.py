@@ -9,9 +9,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from common.text import folded
-from imports.cells.selections import selections
 from imports.choices import Choices
-from imports.draft import CHOICES, Draft, Kind
 from imports.layout import Entry, Layout, Problem
 from imports.planning.describing import pair_up
 from imports.planning.keys import points_name
@@ -20,10 +18,18 @@ from imports.planning.options import merge_spellings, options_of
 from imports.questions.building import draft_of, question_from, right_options
 from imports.sources.base import squeezed
 from surveys.models import Question
+from surveys.types.identifier import Identifier
+from surveys.types.long_text import LongText
+from surveys.types.multiple import MultipleChoice
+from surveys.types.number import Number
+from surveys.types.reading.draft import CHOICES, Draft, Role
+from surveys.types.score import Score
+from surveys.types.text import ShortText
 from tabular import limits
 from tabular.errors import CellError, shorten
 from tabular.numbers import plain
 from tabular.roles import ColumnRole
+from tabular.selections import selections
 
 WHOLE_NAME = re.compile(
     r"(your|full|student|pupil|candidate|learner|participant|respondent|trainee)?(name)?"
@@ -53,19 +59,19 @@ def fit_to_survey(layout: Layout, questions: list[Question], choices: Choices) -
         entry.question = by_name.get(targets.get(name, ""))
         if entry.question:
             problems += _fill(entry, entry.question, choices)
-        elif name in targets or _kind(entry) is not Kind.SUBMITTED:
-            if entry.draft.kind is not Kind.SKIP and name not in targets:
+        elif name in targets or _kind(entry) is not Role.SUBMITTED:
+            if entry.draft.role is not Role.SKIP and name not in targets:
                 entry.notes.append(_("The survey has no such question, so it is left out."))
-            entry.draft.kind = Kind.SKIP
+            entry.draft.read_as(Role.SKIP)
         else:
-            entry.draft.kind = Kind.SUBMITTED
+            entry.draft.read_as(Role.SUBMITTED)
     if layout.total and any(entry.question and entry.is_marked for entry in layout.entries):
         layout.total = replace(layout.total, is_binding=True)  # Its points stand for its key.
     return [*map(Problem, _gaps(layout.entries, questions)), *problems]
 
 
-def _kind(entry: Entry) -> Kind:
-    return entry.draft.kind or guess_kind(entry, "")
+def _kind(entry: Entry) -> str:
+    return entry.draft.type_or_role or guess_kind(entry, "")
 
 
 def _with_points(entry: Entry, questions: list[Question]) -> list[Entry]:
@@ -80,7 +86,7 @@ def _place_names(
 ) -> Iterator[Problem]:
     """Names under another header are not dropped while the survey has an empty place for them."""
     used = set(targets.values())
-    places = [n for n, draft in drafts.items() if draft.kind is Kind.IDENTIFIER and n not in used]
+    places = [n for n, draft in drafts.items() if draft.type == Identifier.key and n not in used]
     spare = [
         entry
         for entry in (layout.entries if places else ())
@@ -102,7 +108,7 @@ def _place_names(
 def _may_name_people(entry: Entry) -> bool:
     is_distinct = max(entry.cells.counts.values()) == 1 and entry.cells.filled.all()
     kind = _kind(entry)
-    return kind is Kind.IDENTIFIER or (kind is Kind.TEXT and bool(is_distinct))
+    return kind == Identifier.key or (kind == ShortText.key and bool(is_distinct))
 
 
 def _both_are_names(entry: Entry, place: str) -> bool:
@@ -115,16 +121,16 @@ def _fill(entry: Entry, question: Question, choices: Choices) -> Iterator[Proble
     theirs, ours = entry.draft, draft_of(question)
     entry.draft = replace(ours, name=theirs.name, codes=ours.codes | theirs.codes)
     # Options that an earlier import only guessed were never a complete list.
-    if ours.kind in CHOICES and (choices.add_options or ours.order_guessed):
+    if ours.type in CHOICES and (choices.add_options or ours.order_guessed):
         _add_options(entry)
-    if ours.kind is Kind.ESSAY and question.is_scored and entry.credit is None:
-        if marks := entry.cells if theirs.kind is Kind.SCORE else entry.earned:
+    if ours.type == LongText.key and question.is_scored and entry.credit is None:
+        if marks := entry.cells if theirs.type == Score.key else entry.earned:
             entry.draft.points = theirs.points or float(question.points)
             entry.mark_by_hand(marks)
-    elif ours.kind is Kind.SCORE and entry.credit is not None:
+    elif ours.type == Score.key and entry.credit is not None:
         message = _("Some marks for “%(name)s” are still to be given. Finish marking first.")
         yield Problem(message % {"name": shorten(theirs.name)}, theirs.name)
-        entry.draft.kind = Kind.SKIP
+        entry.draft.read_as(Role.SKIP)
     if not choices.rescore and (difference := _disagreement(theirs, ours, question)):
         yield Problem(difference, theirs.name, "rescore")
 
@@ -148,11 +154,11 @@ def _accepts(question: Question, draft: Draft, answer: list[str]) -> bool:
     """Whether the file's right answers are right in the survey, which may accept others too."""
     key, draft = question.key or {}, replace(draft, answer=answer)
     try:
-        if draft.kind in CHOICES:
+        if draft.type in CHOICES:
             right = {option.label for option in question.all_options if option.id in key["options"]}
             named = set(right_options(draft))
-            return named == right if draft.kind is Kind.MULTIPLE else named <= right
-        if draft.kind is Kind.NUMBER:
+            return named == right if draft.type == MultipleChoice.key else named <= right
+        if draft.type == Number.key:
             values = (question_from(draft).key or {})["values"]
             return bool(question.kind.credit(np.array(values), key).all())
     except CellError:
@@ -162,13 +168,13 @@ def _accepts(question: Question, draft: Draft, answer: list[str]) -> bool:
 
 def _add_options(entry: Entry) -> None:
     options = options_of(entry)
-    read = options.several if entry.draft.kind is Kind.MULTIPLE else options.one
+    read = options.several if entry.draft.type == MultipleChoice.key else options.one
     unknown: Counter[str] = Counter()
     for cell, count in list(entry.cells.counts.items())[: 10 * limits.OPTIONS]:
         try:
             read(cell)
         except CellError:
-            parts = selections([cell])[0] if entry.draft.kind is Kind.MULTIPLE else [cell]
+            parts = selections([cell])[0] if entry.draft.type == MultipleChoice.key else [cell]
             unknown.update({part: count for part in parts if not options.find(part)})
     if new := merge_spellings(unknown, entry.notes):
         entry.draft.options += new

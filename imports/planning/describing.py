@@ -7,9 +7,11 @@ from dataclasses import fields
 
 from django.utils.translation import gettext as _
 
-from imports.draft import Draft, Kind
 from imports.layout import Entry
 from imports.sources.base import squeezed
+from surveys.types.rating import Rating
+from surveys.types.reading.draft import Draft
+from surveys.types.single import SingleChoice
 from tabular.errors import UnreadableError, shorten
 from tabular.grid import Variable
 
@@ -75,10 +77,10 @@ def apply_sheet(entries: list[Entry], sheet: list[Draft]) -> None:
 def apply_variables(entries: list[Entry], variables: list[Variable]) -> None:
     by_name = {variable.name: variable for variable in variables}
     for entry in entries:
-        if entry.draft.kind is None and (variable := by_name.get(entry.header)):
+        if not entry.draft.type_or_role and (variable := by_name.get(entry.header)):
             draft = Draft("", variable.label, options=list(variable.codes), codes=variable.codes)
             if variable.codes:
-                draft.kind = Kind.RATING if variable.is_ordinal else Kind.SINGLE
+                draft.type = Rating.key if variable.is_ordinal else SingleChoice.key
             draft.missing, entry.declared_missing = variable.missing or None, variable.missing
             describe(entry, draft)
 
@@ -89,6 +91,8 @@ def describe(entry: Entry, described: Draft) -> None:
         value = getattr(described, field.name)
         if value or (field.name in ("points", "missing") and value is not None):
             setattr(entry.draft, field.name, deepcopy(value))
+    if described.type_or_role:
+        entry.draft.read_as(described.type_or_role)
     if described.options:
         entry.draft.order_guessed = described.order_guessed
     if described.answer:

@@ -6,12 +6,15 @@ from itertools import islice
 import numpy as np
 from django.utils.translation import gettext as _
 
-from imports.cells.selections import LETTERS
-from imports.draft import CHOICES, NOT_QUESTIONS, Kind
 from imports.layout import Layout, Problem
+from surveys.types.identifier import Identifier
+from surveys.types.rating import Rating
+from surveys.types.reading.draft import CHOICES
+from surveys.types.text import ShortText
 from tabular.errors import UnreadableError, at_cell, shorten
 from tabular.grid import Grid
 from tabular.numbers import is_number
+from tabular.selections import LETTERS
 
 SAMPLE = 2000
 
@@ -22,10 +25,10 @@ def stray_words(layout: Layout) -> Iterator[Problem]:
     for entry in layout.entries:
         if entry.listed or entry.earned or entry.is_total(layout):
             continue
-        if entry.draft.kind not in (*CHOICES, Kind.TEXT):
+        if entry.draft.type not in (*CHOICES, ShortText.key):
             continue
         counts = dict(islice(entry.cells.counts.items(), SAMPLE))
-        if entry.draft.kind is Kind.RATING and not entry.draft.graded:
+        if entry.draft.type == Rating.key and not entry.draft.graded:
             counts = {cell: n for cell, n in counts.items() if not entry.draft.may_be_missing(cell)}
         for fits, reason in (
             (is_number, _("It is kept as typed, so this column’s numbers are read as words too.")),
@@ -48,7 +51,7 @@ def _is_lettered(cell: str) -> bool:
 
 def odd_rows(layout: Layout) -> Iterator[Problem]:
     """Where rows are people with names: a first or last row with none, or somebody twice."""
-    names = [entry.cells for entry in layout.entries if entry.draft.kind is Kind.IDENTIFIER]
+    names = [entry.cells for entry in layout.entries if entry.draft.type == Identifier.key]
     if not names or layout.people:
         return
     rows, named = layout.row_numbers, np.logical_or.reduce([cells.filled for cells in names])
@@ -74,7 +77,7 @@ def odd_rows(layout: Layout) -> Iterator[Problem]:
 def points_without_key(layout: Layout) -> Iterator[Problem]:
     for entry in layout.entries:
         draft = entry.draft
-        if draft.points and not draft.graded and entry.listed and draft.kind not in NOT_QUESTIONS:
+        if draft.points and not draft.graded and entry.listed and draft.is_asked:
             message = _("%(name)s has points but no right answer, so it is not graded.")
             yield Problem(message % {"name": shorten(draft.name)}, draft.name)
 

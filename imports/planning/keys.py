@@ -5,9 +5,14 @@ from collections import defaultdict
 from django.utils.translation import gettext as _
 
 from common.text import folded
-from imports.draft import CHOICES, Draft, Kind
 from imports.layout import ROUNDING, Entry
 from imports.planning.options import options_of
+from surveys.types.long_text import LongText
+from surveys.types.multiple import MultipleChoice
+from surveys.types.number import Number
+from surveys.types.reading.draft import CHOICES, Draft
+from surveys.types.score import Score
+from surveys.types.text import ShortText
 from tabular.column import Column
 from tabular.errors import CellError
 from tabular.numbers import number_or_none
@@ -16,7 +21,7 @@ from tabular.numbers import number_or_none
 def recover_key(entry: Entry) -> list[Entry]:
     """The entry with its key; or, if no key gives those points, the points as a question too."""
     draft, earned = entry.draft, entry.earned
-    is_written = draft.kind in (Kind.TEXT, Kind.ESSAY) and not draft.answer
+    is_written = draft.type in (ShortText.key, LongText.key) and not draft.answer
     if earned and is_written and draft.points and (entry.cells.filled & ~earned.filled).any():
         entry.mark_by_hand(earned)
         return [entry]
@@ -44,20 +49,20 @@ def _fit_key(entry: Entry, points_for: dict[str, set[float]]) -> bool:
     right = [answer for answer, points in earned.items() if points == best]
     lower = set(earned.values()) - {best}
     all_or_nothing = len(lower) <= 1 and max(lower, default=0) <= 0
-    if best <= 0 or draft.kind is Kind.ESSAY:
+    if best <= 0 or draft.type == LongText.key:
         return False
     if draft.points is None:  # The best answer seen need not be a full one, unless a key says so.
-        if not all_or_nothing or (draft.kind not in CHOICES and not draft.answer and not lower):
+        if not all_or_nothing or (draft.type not in CHOICES and not draft.answer and not lower):
             return False
     elif abs(best - draft.points) > ROUNDING:
         return False
-    if draft.kind is Kind.MULTIPLE:
+    if draft.type == MultipleChoice.key:
         if not _fit_selections(entry, earned, best, all_or_nothing):
             return False
     elif (
         not all_or_nothing
-        or (draft.kind is Kind.NUMBER and len(right) > 1)
-        or (draft.kind is Kind.TEXT and _case_matters(right, earned))
+        or (draft.type == Number.key and len(right) > 1)
+        or (draft.type == ShortText.key and _case_matters(right, earned))
     ):
         return False
     else:
@@ -102,7 +107,7 @@ def _points_as_question(entry: Entry, earned: Column) -> Entry:
     draft = entry.draft
     name = points_name(entry)
     scored = Entry(
-        Draft(name, draft.text or draft.name, Kind.SCORE, points=draft.points), earned, name
+        Draft(name, draft.text or draft.name, Score.key, points=draft.points), earned, name
     )
     scored.notes.append(
         _("No key gives these points, so they are imported as they are, beside the answers.")

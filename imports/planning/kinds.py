@@ -3,14 +3,22 @@
 import re
 from itertools import islice
 
-from imports.cells.selections import letters_in, look_like_selections, selections
-from imports.draft import Kind
 from imports.layout import Entry
 from imports.sources.base import squeezed
+from surveys.types.date import Date
+from surveys.types.identifier import Identifier
+from surveys.types.long_text import LongText
+from surveys.types.multiple import MultipleChoice
+from surveys.types.number import Number
+from surveys.types.rating import Rating
+from surveys.types.reading.draft import Role
+from surveys.types.single import SingleChoice
+from surveys.types.text import ShortText
 from tabular.dates import YEAR_LAST, date_order, is_moment, is_time
 from tabular.headers import names_a_person, names_a_time
 from tabular.numbers import is_number, is_numeric_key
 from tabular.roles import ColumnRole
+from tabular.selections import letters_in, look_like_selections, selections
 
 LEADING_ZERO = re.compile(r"0\d+")
 SMALL_WHOLE = re.compile(r"(\d|10)([.,]0+)?")
@@ -29,7 +37,7 @@ SAMPLE = 2000
 MOST_OPTIONS = 20
 
 
-def guess_kind(entry: Entry, separator: str) -> Kind:
+def guess_kind(entry: Entry, separator: str) -> str:
     draft, counts = entry.draft, entry.cells.counts
     cells = list(islice(counts, SAMPLE))
     is_asked = bool(draft.answer or draft.options or (entry.earned and entry.earned.counts))
@@ -38,48 +46,48 @@ def guess_kind(entry: Entry, separator: str) -> Kind:
     if draft.options:
         combined = [cell for cell in (*cells, *draft.answer) if cell not in draft.options]
         several = any(len(options) > 1 for options in selections(combined))
-        return Kind.MULTIPLE if several or len(draft.answer) > 1 else Kind.SINGLE
+        return MultipleChoice.key if several or len(draft.answer) > 1 else SingleChoice.key
     if not cells:
-        return Kind.SINGLE if draft.answer else Kind.TEXT
+        return SingleChoice.key if draft.answer else ShortText.key
     if _are_numbers(cells, separator) and all(map(is_numeric_key, draft.answer)):
         if len(counts) > SAMPLE and not all(map(is_number, counts)):
-            return Kind.TEXT
+            return ShortText.key
         if len(draft.answer) > 1 or not all(map(SMALL_WHOLE.fullmatch, cells + draft.answer)):
-            return Kind.NUMBER if len(draft.answer) < 2 else Kind.SINGLE
-        return Kind.SINGLE if is_asked or {*cells} <= {"0", "1"} else Kind.RATING
+            return Number.key if len(draft.answer) < 2 else SingleChoice.key
+        return SingleChoice.key if is_asked or {*cells} <= {"0", "1"} else Rating.key
     if not is_asked and len(cells) <= MOST_OPTIONS:
         points = {cell for cell in cells if not draft.may_be_missing(cell)}
         if all(map(SMALL_WHOLE.fullmatch, points)) and not points <= {"0", "1"}:
-            return Kind.RATING
+            return Rating.key
     if not is_asked and all(map(is_time, cells)):
-        return Kind.TEXT
+        return ShortText.key
     if len(counts) <= SAMPLE and not entry.is_one_answer and _are_selections(entry, cells):
-        return Kind.MULTIPLE
+        return MultipleChoice.key
     if not is_asked and all(len(cell) > 7 for cell in cells) and all(map(is_moment, cells)):
-        return Kind.DATE if date_order(cells) or not YEAR_LAST.match(cells[0]) else Kind.TEXT
+        return Date.key if date_order(cells) or not YEAR_LAST.match(cells[0]) else ShortText.key
     answered = sum(counts.values())
     longest = max(map(len, cells))
     repeats = len(counts) < answered and len(counts) <= max(0.6 * answered, 6)
     if len(counts) <= MOST_OPTIONS and (repeats or longest <= 2 or (draft.answer and answered < 7)):
-        return Kind.SINGLE
+        return SingleChoice.key
     if len(counts) <= 100 and answered >= 10 * len(counts) and longest < 100:
-        return Kind.SINGLE
-    return Kind.ESSAY if longest > 200 or any("\n" in cell for cell in cells) else Kind.TEXT
+        return SingleChoice.key
+    return LongText.key if longest > 200 or any("\n" in cell for cell in cells) else ShortText.key
 
 
-def _detail(entry: Entry, cells: list[str]) -> Kind | None:
+def _detail(entry: Entry, cells: list[str]) -> str:
     """A column that says who responded or when."""
     if entry.is_marked or (entry.role_is_given and entry.role == ColumnRole.DATA):
-        return None
+        return ""
     if entry.role == ColumnRole.ID:
-        return Kind.IDENTIFIER
+        return Identifier.key
     if names_a_person(entry.header) or (cells and all(map(EMAIL.fullmatch, cells))):
-        return Kind.IDENTIFIER
+        return Identifier.key
     if _numbers_the_rows(entry, cells) or _traces_people(entry, cells):
-        return Kind.IDENTIFIER
+        return Identifier.key
     if names_a_time(entry.header) and cells and all(map(is_moment, cells[:20])):
-        return Kind.SUBMITTED
-    return None
+        return Role.SUBMITTED
+    return ""
 
 
 def _traces_people(entry: Entry, cells: list[str]) -> bool:

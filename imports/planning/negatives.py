@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from imports.draft import Kind
 from imports.layout import Entry, Layout
+from surveys.types.number import Number
+from surveys.types.score import Score
 from tabular.numbers import is_number
 
 BRACKETED = re.compile(r"^\((\d[\d.,\s]*)\)$")
@@ -15,7 +16,7 @@ BRACKETED = re.compile(r"^\((\d[\d.,\s]*)\)$")
 def read_negatives(layout: Layout) -> None:
     """Only among other numbers: a column of nothing but (1), (2) and (3) holds options."""
     for entry in layout.entries:
-        if entry.draft.kind in (None, Kind.NUMBER, Kind.SCORE) and (cell := _negative(entry)):
+        if entry.draft.type_or_role in ("", Number.key, Score.key) and (cell := _negative(entry)):
             cells = entry.cells.map(lambda cell: BRACKETED.sub(r"-\1", cell))
             if layout.total and entry.is_total(layout):
                 layout.total = replace(layout.total, cells=cells)
@@ -28,4 +29,4 @@ def _negative(entry: Entry) -> str:
     if not bracketed or entry.draft.options:
         return ""
     others = entry.cells.counts.keys() - bracketed
-    return bracketed[0] if (others or entry.draft.kind) and all(map(is_number, others)) else ""
+    return bracketed[0] if (others or entry.draft.type) and all(map(is_number, others)) else ""

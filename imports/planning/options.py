@@ -6,14 +6,16 @@ from string import ascii_uppercase
 
 from django.utils.translation import gettext as _
 
-from imports.cells.options import Options, loosely, options_for
-from imports.cells.selections import LETTERS, selections
-from imports.draft import Draft, Kind
 from imports.layout import Entry
 from surveys.editing.worded_scales import scale_with
+from surveys.types.multiple import MultipleChoice
+from surveys.types.rating import Rating
+from surveys.types.reading.draft import Draft
 from tabular import limits
 from tabular.headers import series, stem
 from tabular.numbers import number_or_none
+from tabular.options import Options, loosely
+from tabular.selections import LETTERS, selections
 
 POINTS_OF_A_SCALE = [str(number) for number in range(11)]
 
@@ -24,7 +26,7 @@ def find_options(entry: Entry) -> None:
     counts = Counter(entry.cells.counts)
     if len(counts) > 100 * limits.OPTIONS:
         return
-    if draft.kind is Kind.MULTIPLE:
+    if draft.type == MultipleChoice.key:
         cells = [*counts, *draft.answer]
         counts = Counter(option for options in selections(cells) for option in options)
     else:
@@ -119,7 +121,7 @@ def _share_numbers(drafts: list[Draft]) -> None:
     """Not for answers such as 2, 4 and 8, between which no option need lie."""
     used = {int(label) for draft in drafts for label in draft.options}
     scale = POINTS_OF_A_SCALE[min(used, default=0) : max(used, default=0) + 1]
-    if len(scale) == len(used) or all(draft.kind is Kind.RATING for draft in drafts):
+    if len(scale) == len(used) or all(draft.type == Rating.key for draft in drafts):
         for draft in drafts:
             draft.options = list(scale)
 
@@ -132,4 +134,4 @@ def _share_words(drafts: list[Draft]) -> None:
 
 
 def options_of(entry: Entry) -> Options:
-    return options_for(entry.draft, entry.cells.counts)
+    return entry.draft.options_in(entry.cells.counts)

@@ -7,7 +7,6 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from imports.choices import Choices
-from imports.draft import NOT_QUESTIONS
 from imports.layout import Entry, Layout, Problem, Total
 from imports.sources import plain, source_of
 from imports.sources.base import Source
@@ -52,8 +51,8 @@ def give_column_roles(table: Table, layout: Layout) -> None:
             message = _("Column %(number)s is read with others, so it takes no role of its own.")
             raise UnreadableError(message % {"number": place})
         entry = layout.entries[indices[place]]
-        if role != ColumnRole.DATA or entry.draft.kind in NOT_QUESTIONS:
-            entry = Entry.of(entry.header, entry.cells, plain.KINDS.get(role))
+        if role != ColumnRole.DATA or not entry.draft.is_asked:
+            entry = Entry.of(entry.header, entry.cells, plain.KINDS.get(role, ""))
         entry.place, entry.role, entry.role_is_given = place, role, True
         layout.entries[indices[place]] = entry
         if role == ColumnRole.TOTAL:

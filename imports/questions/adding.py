@@ -6,13 +6,18 @@ from itertools import count
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
-from imports.draft import CHOICES, Draft, Kind
 from imports.questions.building import question_from
 from imports.questions.found import Found
 from surveys.editing import questions
 from surveys.editing.context import editing
 from surveys.editing.rules import MOST_QUESTIONS
 from surveys.models import Question, ScoreChange, Survey
+from surveys.types.multiple import MultipleChoice
+from surveys.types.number import Number
+from surveys.types.rating import Rating
+from surveys.types.reading.draft import CHOICES, Draft
+from surveys.types.single import SingleChoice
+from surveys.types.text import ShortText
 from tabular.errors import CellError, UnreadableError
 from tabular.numbers import is_numeric_key
 
@@ -30,7 +35,7 @@ def questions_for(survey: Survey, found: Found) -> list[Question]:
             draft.text = draft.text or draft.name
             draft.name = next(name for name in numbered if name not in taken | wanted)
         try:
-            if draft.kind in (Kind.SUBMITTED, Kind.SKIP, Kind.SCORE):
+            if draft.role or not draft.kind.offered:
                 raise CellError(_("This type describes a column of a file, not a question."))
             built.append(question_from(draft))
             taken.add(draft.name)
@@ -55,10 +60,14 @@ def add_questions(survey: Survey, found: Found, user: User) -> tuple[int, ScoreC
 
 def _completed(draft: Draft) -> Draft:
     """With no answers to look at, a row's type follows from its options and its key."""
-    kind = draft.kind
-    if kind is None and draft.options:
-        kind = Kind.MULTIPLE if len(draft.answer) > 1 else Kind.SINGLE
-    elif kind is None:
-        kind = Kind.NUMBER if draft.answer and all(map(is_numeric_key, draft.answer)) else Kind.TEXT
-    options = draft.options or (list("12345") if kind is Kind.RATING else [])
-    return replace(draft, kind=kind, options=options if kind in CHOICES else [])
+    if draft.role:
+        return draft
+    kind = draft.type
+    if not kind and draft.options:
+        kind = MultipleChoice.key if len(draft.answer) > 1 else SingleChoice.key
+    elif not kind:
+        kind = (
+            Number.key if draft.answer and all(map(is_numeric_key, draft.answer)) else ShortText.key
+        )
+    options = draft.options or (list("12345") if kind == Rating.key else [])
+    return replace(draft, type=kind, options=options if kind in CHOICES else [])

@@ -6,9 +6,11 @@ from textwrap import dedent
 
 from django.utils.translation import gettext as _
 
-from imports.draft import Draft, Kind
 from imports.questions.found import Found, UnsupportedError
 from imports.questions.markdown import from_typed
+from surveys.types.multiple import MultipleChoice
+from surveys.types.reading.draft import Draft
+from surveys.types.single import SingleChoice
 from tabular.column import tidy
 
 OPTION = re.compile(r"\(?([A-Za-z])[.)]\s*(\S.*)")
@@ -71,7 +73,7 @@ def _question(item: list[str], answer: str) -> Draft:
     letters = dict.fromkeys(re.findall(r"\w+", answer.upper()))
     if not letters or not letters.keys() <= by_letter.keys():
         raise UnsupportedError(_("Its answer is not the letter of one of its options."))
-    kind = Kind.MULTIPLE if len(letters) > 1 else Kind.SINGLE
+    kind = MultipleChoice.key if len(letters) > 1 else SingleChoice.key
     return Draft("", _stem(stem), kind, options, answer=[by_letter[x] for x in letters])
 
 

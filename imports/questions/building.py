@@ -8,37 +8,37 @@ from unicodedata import normalize
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from imports.cells.options import options_for
-from imports.draft import CHOICES, Draft, Kind
 from surveys.editing import options
 from surveys.models import Question
+from surveys.types.multiple import MultipleChoice
+from surveys.types.rating import Rating
+from surveys.types.reading.draft import CHOICES, Draft
+from surveys.types.score import Score
+from surveys.types.single import SingleChoice
+from surveys.types.text import ShortText
 from tabular import limits
 from tabular.errors import CellError
 from tabular.numbers import plain
 
-TYPES = {kind: kind.value for kind in Kind} | {Kind.ESSAY: "long-text"}
-KINDS = {key: kind for kind, key in TYPES.items()}
-
 
 def question_from(draft: Draft) -> Question:
     """A checked question, not yet saved. Raises `CellError` with the reason if it cannot be one."""
-    assert draft.kind
     question = Question(
-        type=TYPES[draft.kind],
+        type=draft.type,
         name=draft.name,
         text=draft.text,
         explanation=draft.explanation,
         topics=draft.topics,
     )
     try:
-        if draft.kind in CHOICES:
+        if draft.type in CHOICES:
             if len(draft.options) > limits.OPTIONS or not draft.options:
                 raise CellError(
                     _("A choice question needs from 1 to %(limit)s options. Make it a text.")
                     % {"limit": limits.OPTIONS}
                 )
             question.all_options = options.revised(
-                [], _coded(draft), is_scale=draft.kind is Kind.RATING
+                [], _coded(draft), is_scale=draft.type == Rating.key
             )
             question.order_is_guessed = draft.order_guessed
         if draft.graded:
@@ -60,7 +60,7 @@ def draft_of(question: Question) -> Draft:
     return Draft(
         question.name,
         question.text,
-        KINDS.get(question.type, Kind.TEXT),
+        question.type,
         list(dict.fromkeys(option.label for option in listed)),
         codes,
         [option.label for option in listed if option.missing],
@@ -88,20 +88,20 @@ def _coded(draft: Draft) -> list[Mapping[str, Any]]:
 
 
 def _is_missing(draft: Draft, label: str) -> bool:
-    is_ungraded_scale = draft.kind is Kind.RATING and not draft.graded
+    is_ungraded_scale = draft.type == Rating.key and not draft.graded
     return (draft.missing is not None or is_ungraded_scale) and draft.may_be_missing(label)
 
 
 def _key(draft: Draft, question: Question) -> dict[str, Any]:
     kind = question.kind
-    match draft.kind:
-        case Kind.SINGLE | Kind.RATING | Kind.MULTIPLE:
+    match draft.type:
+        case SingleChoice.key | Rating.key | MultipleChoice.key:
             ids = {option.label: option.id for option in question.options}
             right = [ids[label] for label in right_options(draft)]
             return kind.clean_key(question, {"options": right, "partial": draft.partial_credit})
-        case Kind.TEXT:
+        case ShortText.key:
             return kind.clean_key(question, {"accepted": draft.answer})
-        case Kind.SCORE:
+        case Score.key:
             return kind.clean_key(question, {"out_of": draft.points})
     tolerance = f"±{plain(draft.tolerance)}" if draft.tolerance else ""
     return kind.parse_key(question, normalize("NFKC", "|".join(draft.answer)) + tolerance)
@@ -109,8 +109,8 @@ def _key(draft: Draft, question: Question) -> dict[str, Any]:
 
 def right_options(draft: Draft) -> list[str]:
     """The labels that the key names, whether by label, by code or by letter."""
-    found = options_for(draft, draft.answer)
-    if draft.kind is Kind.MULTIPLE:
+    found = draft.options_in(draft.answer)
+    if draft.type == MultipleChoice.key:
         return [label for part in draft.answer for label in found.several(part)]
     return [found.one(part) for part in draft.answer]
 

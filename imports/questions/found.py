@@ -1,6 +1,6 @@
 from dataclasses import dataclass, field
 
-from imports.draft import Draft
+from surveys.types.reading.draft import Draft
 from tabular import limits
 from tabular.errors import shorten
 

@@ -8,9 +8,14 @@ from decimal import Decimal
 from django.utils.translation import gettext as _
 
 from common.markup import plain_text
-from imports.draft import Draft, Kind
 from imports.questions import markdown
 from imports.questions.found import Found, Remark, UnsupportedError
+from surveys.types.long_text import LongText
+from surveys.types.multiple import MultipleChoice
+from surveys.types.number import Number
+from surveys.types.reading.draft import Draft
+from surveys.types.single import SingleChoice
+from surveys.types.text import ShortText
 from tabular.errors import shorten
 from tabular.numbers import number_or_none, plain
 
@@ -105,10 +110,10 @@ def _question(item: str) -> tuple[Draft, list[str]]:
 def _read_answers(draft: Draft, answers: str, markup: str) -> list[str]:
     """Fill in the type, options and key. Returns what could not be kept."""
     if not answers:
-        draft.kind, draft.points = Kind.ESSAY, 1
+        draft.type, draft.points = LongText.key, 1
         return []
     if truth := TRUTH.get(answers.partition("#")[0].strip().upper()):
-        draft.kind, draft.options, draft.answer = Kind.SINGLE, ["True", "False"], [truth]
+        draft.type, draft.options, draft.answer = SingleChoice.key, ["True", "False"], [truth]
         return []
     choices = _choices(answers.removeprefix("#").strip())
     right = [choice for choice in choices if choice.percent >= 100]
@@ -126,7 +131,10 @@ def _read_answers(draft: Draft, answers: str, markup: str) -> list[str]:
         draft.options = [_markdown(choice.text, markup) for choice in choices]
         if len(set(filter(None, draft.options))) < max(len(choices), 2):
             raise UnsupportedError(_("It needs two or more options, all different."))
-        draft.kind, draft.partial_credit = Kind.SINGLE if right else Kind.MULTIPLE, not right
+        draft.type, draft.partial_credit = (
+            SingleChoice.key if right else MultipleChoice.key,
+            not right,
+        )
         draft.answer = [_markdown(choice.text, markup) for choice in right or partly]
         losses = _read_costs(draft, [abs(c.percent) for c in choices if c.percent <= 0])
     if right and partly:
@@ -138,7 +146,7 @@ def _read_answers(draft: Draft, answers: str, markup: str) -> list[str]:
 
 def _read_spellings(draft: Draft, patterns: list[str]) -> list[str]:
     r"""In GIFT, * stands for any text and \* for an asterisk."""
-    draft.kind = Kind.TEXT
+    draft.type = ShortText.key
     spellings = (OUTER_WILDCARDS.sub("", pattern).replace(r"\*", "*") for pattern in patterns)
     draft.answer = [spelling for spelling in spellings if spelling.strip()]
     if not draft.answer:
@@ -151,7 +159,7 @@ def _read_spellings(draft: Draft, patterns: list[str]) -> list[str]:
 
 def _read_costs(draft: Draft, costs: list[float]) -> list[str]:
     """`costs` are the percentages that its wrong options take away."""
-    if draft.kind is Kind.MULTIPLE:
+    if draft.type == MultipleChoice.key:
         if all(abs(cost - 100 / len(costs)) < 0.1 for cost in costs):
             return []
         message = _("Each wrong tick now takes away %(share)s%% of the points, down to 0.")
@@ -184,7 +192,7 @@ def _read_number(draft: Draft, right: list[str]) -> None:
     value, spread, *_rest = [Decimal(str(part)) for part in (*parts, 0)]
     if ".." in text:
         value, spread = (value + spread) / 2, (spread - value) / 2
-    draft.kind, draft.answer, draft.tolerance = Kind.NUMBER, [plain(value)], abs(float(spread))
+    draft.type, draft.answer, draft.tolerance = Number.key, [plain(value)], abs(float(spread))
 
 
 def _marked(text: str, markup: str) -> tuple[str, str]:

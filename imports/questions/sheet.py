@@ -6,13 +6,17 @@ from difflib import get_close_matches
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from imports.cells.options import Options, loosely
-from imports.draft import Draft, Kind
 from imports.questions.building import right_options
+from surveys.models import question_types
+from surveys.types.long_text import LongText
+from surveys.types.reading.draft import Draft, Role
+from surveys.types.single import SingleChoice
+from surveys.types.text import ShortText
 from tabular import limits, read_grid
 from tabular.errors import CellError, UnreadableError, at_cell
 from tabular.grid import Grid
 from tabular.numbers import number_or_none
+from tabular.options import Options, loosely
 from tabular.roles import Reading, RowRole
 from tabular.roles.lists import find_list
 from tabular.roles.preview import AROUND_A_LIST, Names
@@ -28,8 +32,13 @@ COLUMN_NAMES: Names = {
 }
 OTHER_NAMES = {"key": "answer", "answers": "answer", "correct answer": "answer"}
 OTHER_NAMES |= {"point": "points", "choices": "options", "question text": "text"}
-KINDS = {kind.value: kind for kind in Kind}
-KINDS |= {"single choice": Kind.SINGLE, "short text": Kind.TEXT, "long text": Kind.ESSAY}
+KINDS: dict[str, str] = {name: name for name in (*question_types, *Role)}
+KINDS |= {
+    "essay": LongText.key,
+    "single choice": SingleChoice.key,
+    "short text": ShortText.key,
+    "long text": LongText.key,
+}
 BAR = re.compile(r"(?<!\\)\|")
 
 
@@ -128,9 +137,9 @@ def _read_cell(draft: Draft, column: str, cell: str) -> None:
         case "type":
             if loosely(cell) not in KINDS:
                 raise CellError(
-                    _("The type must be one of %(types)s.") % {"types": ", ".join(Kind)}
+                    _("The type must be one of %(types)s.") % {"types": ", ".join(KINDS)}
                 )
-            draft.kind = KINDS[loosely(cell)]
+            draft.read_as(KINDS[loosely(cell)])
         case "options":
             draft.options = split_list(cell)
             if len(set(draft.options)) < len(draft.options):

@@ -17,9 +17,9 @@ from imports.saved.records import Record, record_of, row_from
 from surveys.editing import options
 from surveys.editing.codes import following_labels
 from surveys.editing.context import editing
-from surveys.editing.missing import with_usual_missing
 from surveys.editing.rules import MOST_QUESTIONS
 from surveys.models import Option, Question, Section, Survey
+from surveys.types.missing import with_usual_missing
 
 FILTERED_ANSWER = re.compile(r"(?<=answer=)\d+")
 

@@ -10,11 +10,14 @@ import numpy as np
 from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
-from imports.cells.options import BETWEEN, loosely
 from imports.dialect import Dialect
-from imports.draft import Draft, Kind
 from imports.layout import Entry, Layout, Total
+from surveys.types.identifier import Identifier
+from surveys.types.multiple import MultipleChoice
+from surveys.types.reading.draft import Draft, Role
 from tabular.column import Column, Mask
+from tabular.options import loosely
+from tabular.selections import BETWEEN
 from tabular.table import Table
 
 SHORT_NAME = 30
@@ -69,7 +72,7 @@ def holds_times(cells: Column) -> bool:
     return bool(sample) and all(map(DAY_AND_TIME.search, sample))
 
 
-def details(table: Table, claimed: Collection[int], kinds: dict[str, Kind | None]) -> list[Entry]:
+def details(table: Table, claimed: Collection[int], kinds: dict[str, str]) -> list[Entry]:
     """The columns that are not `claimed` as questions, scores or totals.
 
     One that `kinds` does not know is the tool's own bookkeeping, and is skipped; but after the
@@ -78,7 +81,7 @@ def details(table: Table, claimed: Collection[int], kinds: dict[str, Kind | None
     kinds = {squeezed(name): kind for name, kind in kinds.items()}
     last = max(claimed, default=len(table.headers))
     return [
-        Entry.of(header, cells, kinds.get(squeezed(header), Kind.SKIP if at < last else None))
+        Entry.of(header, cells, kinds.get(squeezed(header), Role.SKIP if at < last else ""))
         for at, (header, cells) in enumerate(zip(table.headers, table.columns, strict=True))
         if at not in claimed
     ]
@@ -86,7 +89,7 @@ def details(table: Table, claimed: Collection[int], kinds: dict[str, Kind | None
 
 def people(entries: list[Entry]) -> Column | None:
     """Who made each attempt: all of a row's identifiers together."""
-    names = [entry.cells for entry in entries if entry.draft.kind is Kind.IDENTIFIER]
+    names = [entry.cells for entry in entries if entry.draft.type == Identifier.key]
     return reduce(lambda first, second: first.joined(second, " "), names) if names else None
 
 
@@ -113,7 +116,7 @@ def ticks(
     _patterns, firsts, codes = np.unique(rows, return_index=True, return_inverse=True)
     labels = np.array([label + BETWEEN for label in options], object)
     cells = Column.of(("".join(labels[ticked[row]]) for row in firsts), codes)
-    return Entry(Draft(name, text, Kind.MULTIPLE, list(options)), cells, name)
+    return Entry(Draft(name, text, MultipleChoice.key, list(options)), cells, name)
 
 
 def finished_only(table: Table, finished: Mask) -> tuple[Table, list[str]]:

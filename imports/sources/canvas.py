@@ -2,20 +2,22 @@
 
 import re
 
-from imports.cells.options import BETWEEN
-from imports.cells.selections import pieces, recombine
 from imports.dialect import Dialect
-from imports.draft import Draft, Kind
 from imports.layout import ROUNDING, Entry, Layout, Total
 from imports.sources.base import Source, details, holds_times, matching, number_questions, people
+from surveys.types.identifier import Identifier
+from surveys.types.multiple import MultipleChoice
+from surveys.types.reading.draft import Draft, Role
+from surveys.types.single import SingleChoice
 from tabular.column import Column
 from tabular.numbers import is_number, number_or_none
+from tabular.selections import BETWEEN, pieces, recombine
 from tabular.table import Table
 
-DETAILS: dict[str, Kind | None] = {
-    **dict.fromkeys(("name", "id", "sis_id"), Kind.IDENTIFIER),
-    "section": Kind.SINGLE,
-    "submitted": Kind.SUBMITTED,
+DETAILS: dict[str, str] = {
+    **dict.fromkeys(("name", "id", "sis_id"), Identifier.key),
+    "section": SingleChoice.key,
+    "submitted": Role.SUBMITTED,
 }
 # The details in their order, with and without the ids from a student information system.
 ORDERS = (
@@ -37,7 +39,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         cells = table.columns[at]
         draft = Draft(text, points=number_or_none(table.headers[at + 1]))
         if _holds_selections(cells):
-            draft.kind = Kind.MULTIPLE
+            draft.type = MultipleChoice.key
             cells = cells.map(lambda cell: cell and UNESCAPED_COMMA.sub(BETWEEN, cell) + BETWEEN)
         cells = cells.map(lambda cell: cell.replace("\\,", ","))
         earned = table.columns[at + 1]
@@ -55,7 +57,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     return layout
 
 
-def _kinds(table: Table, count: int) -> dict[str, Kind | None]:
+def _kinds(table: Table, count: int) -> dict[str, str]:
     """Translated headers are known by their places."""
     for order in ORDERS:
         if len(order) == count and holds_times(table.columns[order.index("submitted")]):

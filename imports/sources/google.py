@@ -3,9 +3,9 @@
 import re
 
 from imports.dialect import Dialect
-from imports.draft import Kind
 from imports.layout import Entry, Layout, Total
 from imports.sources.base import Source, companions, number_questions
+from surveys.types.reading.draft import Role
 from tabular.column import Column
 from tabular.dates import is_moment
 from tabular.numbers import number_or_none
@@ -31,7 +31,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     for at, (header, cells) in enumerate(zip(table.headers, table.columns, strict=True)):
         if at != total_at and beside.get(at) not in scores:
             entry = Entry.of(
-                header, cells, Kind.SUBMITTED if not at and _holds_times(cells) else None
+                header, cells, Role.SUBMITTED if not at and _holds_times(cells) else ""
             )
             if at in scores:
                 entry.earned, entry.draft.points = _split(scores[at])

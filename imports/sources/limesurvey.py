@@ -8,9 +8,10 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from imports.dialect import Dialect
-from imports.draft import Draft, Kind
 from imports.layout import Entry, Layout
 from imports.sources.base import Source, finished_only, has, holds_times, squeezed, ticks
+from surveys.types.identifier import Identifier
+from surveys.types.reading.draft import Draft, Role
 from tabular.column import Column
 from tabular.languages import yes_or_no
 from tabular.table import Table
@@ -22,11 +23,11 @@ BOOKKEEPING = (
     *("ipaddr", "IP address", "refurl", "Referrer URL"),
 )
 DETAILS = {
-    **dict.fromkeys(map(squeezed, BOOKKEEPING), Kind.SKIP),
-    **dict.fromkeys(map(squeezed, SUBMITTED), Kind.SUBMITTED),
-    **dict.fromkeys(("token", "accesscode"), Kind.IDENTIFIER),
+    **dict.fromkeys(map(squeezed, BOOKKEEPING), Role.SKIP),
+    **dict.fromkeys(map(squeezed, SUBMITTED), Role.SUBMITTED),
+    **dict.fromkeys(("token", "accesscode"), Identifier.key),
 }
-FIRST_DETAILS = (Kind.SKIP, Kind.SUBMITTED, Kind.SKIP, Kind.SKIP)
+FIRST_DETAILS = (Role.SKIP, Role.SUBMITTED, Role.SKIP, Role.SKIP)
 CODE_AND_TEXT = re.compile(r"id(\W{1,5})\w.+", re.S)
 SUB_QUESTION = re.compile(r"(.+?)\s?\[([^\[\]]+)\]", re.S)
 LANGUAGE = re.compile(r"[a-z]{2,3}(-[\w-]+)?")
@@ -56,7 +57,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     about = _details(table, [name for name, _text in headers])
     notes: list[str] = []
     for at, kind in about.items():
-        if kind is Kind.SUBMITTED and table.columns[at].counts:
+        if kind is Role.SUBMITTED and table.columns[at].counts:
             table, notes = finished_only(table, table.columns[at].filled)
     entries = []
     groups: dict[str, list[Field]] = defaultdict(list)
@@ -84,13 +85,13 @@ def _starts_with_details(table: Table) -> bool:
     )
 
 
-def _details(table: Table, names: list[str]) -> dict[int, Kind]:
+def _details(table: Table, names: list[str]) -> dict[int, str]:
     names = list(map(squeezed, names))
     # Only the first of each name, since a question may be called "Seed" too.
     named = {names.index(name): kind for name, kind in DETAILS.items() if name in names}
-    if Kind.SUBMITTED in named.values():
+    if Role.SUBMITTED in named.values():
         return dict(sorted(named.items()))
-    kinds = list(FIRST_DETAILS)
+    kinds: list[str] = list(FIRST_DETAILS)
     for cells in table.columns[len(kinds) : 10]:
         if not (kind := _by_cells(cells)):
             break
@@ -98,13 +99,13 @@ def _details(table: Table, names: list[str]) -> dict[int, Kind]:
     return dict(enumerate(kinds))
 
 
-def _by_cells(cells: Column) -> Kind | None:
+def _by_cells(cells: Column) -> str:
     """The optional details, under translated headers: seed, access code, times, addresses."""
     sample = [cell for cell in cells.values[:20] if cell]
     if sample and (holds_times(cells) or all(map(SEED.fullmatch, sample))):
-        return Kind.SKIP
+        return Role.SKIP
     is_code = all(len(cell) > 4 and " " not in cell and not cell.isalpha() for cell in sample)
-    return Kind.IDENTIFIER if sample and is_code else None
+    return Identifier.key if sample and is_code else ""
 
 
 def _split(header: str) -> tuple[str, str]:

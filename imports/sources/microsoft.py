@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection
 
 from imports.dialect import Dialect
-from imports.draft import Kind
 from imports.layout import Entry, Layout, Total
 from imports.sources.base import (
     Source,
@@ -16,20 +15,23 @@ from imports.sources.base import (
     number_questions,
     position,
 )
+from surveys.types.identifier import Identifier
+from surveys.types.multiple import MultipleChoice
+from surveys.types.reading.draft import Role
 from tabular.numbers import is_number
 from tabular.table import Table
 
 # The first seven come in this order in every language. A question may be called "Name" too.
 DETAILS = {
-    "ID": Kind.SKIP,
-    "Start time": Kind.SKIP,
-    "Completion time": Kind.SUBMITTED,
-    "Email": Kind.IDENTIFIER,
-    "Name": Kind.IDENTIFIER,
-    "Total points": Kind.SKIP,
-    "Quiz feedback": Kind.SKIP,
-    "Last modified time": Kind.SKIP,
-    "Grade posted time": Kind.SKIP,
+    "ID": Role.SKIP,
+    "Start time": Role.SKIP,
+    "Completion time": Role.SUBMITTED,
+    "Email": Identifier.key,
+    "Name": Identifier.key,
+    "Total points": Role.SKIP,
+    "Quiz feedback": Role.SKIP,
+    "Last modified time": Role.SKIP,
+    "Grade posted time": Role.SKIP,
 }
 ANONYMOUS = re.compile(r"an[oóô]n[iy]+m\w{0,3}|anoniem|аноним\w*|匿名|익명", re.I)
 PREFIXED = r"[^-–]{3,30} [-–] (.+)"
@@ -62,7 +64,9 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         elif at not in beside:
             # Every selection of a multiple-choice question ends in a semicolon.
             is_multiple = cells.counts and all(cell.endswith(";") for cell in cells.counts)
-            layout.entries.append(Entry.of(header, cells, Kind.MULTIPLE if is_multiple else None))
+            layout.entries.append(
+                Entry.of(header, cells, MultipleChoice.key if is_multiple else "")
+            )
             layout.entries[-1].earned = points.get(at)
     number_questions([entry for entry in layout.entries if entry.earned])
     return layout

@@ -6,10 +6,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from imports.dialect import Dialect
-from imports.draft import Kind
 from imports.layout import Entry, Layout, Total
 from imports.questions.sheet import amount, split_list
 from imports.sources.base import Source
+from surveys.types.identifier import Identifier
+from surveys.types.reading.draft import Role
+from surveys.types.score import Score
 from tabular.errors import CellError, UnreadableError, at_cell
 from tabular.headers import names_a_total, stated_maximum
 from tabular.numbers import is_number
@@ -19,7 +21,7 @@ from tabular.table import Table
 
 # The word in a key such as "A or B".
 EITHER_LETTER = re.compile(r"(?<=\b[A-H]) or (?=[A-H]\b)")
-KINDS: dict[str, Kind] = {ColumnRole.ID: Kind.IDENTIFIER, ColumnRole.SKIP: Kind.SKIP}
+KINDS: dict[str, str] = {ColumnRole.ID: Identifier.key, ColumnRole.SKIP: Role.SKIP}
 
 
 def arrange(table: Table, dialect: Dialect) -> Layout:
@@ -28,7 +30,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     for entry, place in zip(entries, table.places, strict=True):
         entry.place, entry.role = place, reading.columns.get(place, ColumnRole.DATA)
         entry.role_is_given = f"column-{place}" in reading.given.roles
-        entry.draft.kind = KINDS.get(entry.role) if entry.role_is_given else None
+        entry.draft.read_as(KINDS.get(entry.role, "") if entry.role_is_given else "")
     layout = Layout(entries, people.row_numbers, _total(entries), title=_title(table))
     for number in reading.rows_with(RowRole.TEXTS)[:1]:
         layout.notes.append(_("Row %(row)s is read as the questions’ texts.") % {"row": number})
@@ -90,7 +92,7 @@ def _read_points(number: int, entry: Entry, cell: str, scored: bool) -> None:
         except CellError as error:
             raise UnreadableError(at_cell(number, entry.header, cell, error)) from None
         if scored and holds_numbers:
-            entry.draft.kind = Kind.SCORE
+            entry.draft.type = Score.key
 
 
 SOURCE = Source("plain", gettext_lazy("Plain table"), lambda table: True, arrange)

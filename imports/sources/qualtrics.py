@@ -8,21 +8,22 @@ from dataclasses import replace
 import numpy as np
 
 from imports.dialect import Dialect
-from imports.draft import Draft, Kind
 from imports.layout import Entry, Layout
 from imports.sources.base import Source, details, finished_only, has, position, ticks, total
+from surveys.types.identifier import Identifier
+from surveys.types.reading.draft import Draft, Role
 from tabular.column import Mask
 from tabular.table import Table
 
-DETAILS: dict[str, Kind | None] = {
-    **dict.fromkeys(("StartDate", "Status", "IPAddress", "Progress", "Finished"), Kind.SKIP),
-    **dict.fromkeys(("Duration (in seconds)", "RecordedDate", "ResponseSet", "SC0"), Kind.SKIP),
-    **dict.fromkeys(("LocationLatitude", "LocationLongitude", "LocationAccuracy"), Kind.SKIP),
-    **dict.fromkeys(("DistributionChannel", "UserLanguage", "ResponseId"), Kind.SKIP),
-    **dict.fromkeys(("RecipientName", "RecipientLastName", "RecipientFirstName"), Kind.IDENTIFIER),
-    **dict.fromkeys(("RecipientEmail", "ExternalReference"), Kind.IDENTIFIER),
-    **dict.fromkeys(("ExternalDataReference", "EmailAddress"), Kind.IDENTIFIER),
-    "EndDate": Kind.SUBMITTED,
+DETAILS: dict[str, str] = {
+    **dict.fromkeys(("StartDate", "Status", "IPAddress", "Progress", "Finished"), Role.SKIP),
+    **dict.fromkeys(("Duration (in seconds)", "RecordedDate", "ResponseSet", "SC0"), Role.SKIP),
+    **dict.fromkeys(("LocationLatitude", "LocationLongitude", "LocationAccuracy"), Role.SKIP),
+    **dict.fromkeys(("DistributionChannel", "UserLanguage", "ResponseId"), Role.SKIP),
+    **dict.fromkeys(("RecipientName", "RecipientLastName", "RecipientFirstName"), Identifier.key),
+    **dict.fromkeys(("RecipientEmail", "ExternalReference"), Identifier.key),
+    **dict.fromkeys(("ExternalDataReference", "EmailAddress"), Identifier.key),
+    "EndDate": Role.SUBMITTED,
 }
 NOT_REAL = {
     *("1", "2", "8", "9", "12", "17", "Survey Preview", "Survey Test", "Spam"),
@@ -76,7 +77,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     entries = details(table, {at for group in groups.values() for at in group}, DETAILS)
     for entry in entries:  # With no panel, everybody has one name, such as "Anonymous".
         if entry.header == "RecipientName" and len(entry.cells.values) == 1:
-            entry.draft.kind = Kind.SKIP
+            entry.draft.read_as(Role.SKIP)
     for name, indices in groups.items():
         entries += _questions(table, name, indices, texts, meta)
     zone = TIME_ZONE.search(" ".join(meta))

@@ -7,10 +7,17 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from imports.dialect import Dialect
-from imports.draft import Draft, Kind
 from imports.layout import Entry, Layout, Total
-from imports.questions.building import KINDS
 from imports.sources.base import Source, ticks
+from surveys.models import question_types
+from surveys.types.identifier import Identifier
+from surveys.types.multiple import MultipleChoice
+from surveys.types.number import Number
+from surveys.types.rating import Rating
+from surveys.types.reading.draft import Draft, Role
+from surveys.types.score import Score
+from surveys.types.single import SingleChoice
+from surveys.types.text import ShortText
 from tabular import codebook
 from tabular.column import Column
 from tabular.csv_files import FORMULA_STARTS
@@ -41,7 +48,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         if entry.header in scores:
             _score(entry, *scores.pop(entry.header), layout)
     for name, (most, points) in scores.items():  # Their answers' columns have been deleted.
-        layout.entries.append(Entry(Draft(name, kind=Kind.SCORE, points=most), points, name))
+        layout.entries.append(Entry(Draft(name, type=Score.key, points=most), points, name))
     return layout
 
 
@@ -67,9 +74,9 @@ def _read_details(columns: dict[str, Column], layout: Layout) -> None:
     del columns[codebook.RESPONSE]
     if submitted := _take(columns, codebook.SUBMITTED):
         layout.time_zone = submitted[0]
-        layout.entries.append(Entry.of("submitted_at", submitted[1], Kind.SUBMITTED))
+        layout.entries.append(Entry.of("submitted_at", submitted[1], Role.SUBMITTED))
     roster = {header: columns.pop(header) for header in codebook.ROSTER if header in columns}
-    layout.entries += [Entry.of(header, cells, Kind.IDENTIFIER) for header, cells in roster.items()]
+    layout.entries += [Entry.of(header, cells, Identifier.key) for header, cells in roster.items()]
     if codebook.PERSON in columns and (counted := _take(columns, codebook.COUNTED)):
         columns.pop(codebook.ATTEMPT, None)
         people = columns.pop(codebook.PERSON).map(lambda number: number and f"#{number}")
@@ -115,7 +122,7 @@ def _questions(
     for header, cells in columns.items():
         may_tick = header not in scored and cells.counts.keys() <= {"0", "1"}
         if header in described:
-            may_tick = KINDS.get(described[header].type) is Kind.MULTIPLE
+            may_tick = described[header].type == MultipleChoice.key
         if may_tick and (tick := TICK.fullmatch(header)) and tick[1] not in columns:
             groups[tick[1]][tick[2]] = header
         else:
@@ -138,9 +145,10 @@ def _questions(
 
 def _described(cells: Column, described: codebook.Description) -> Entry:
     name = described.header
-    kind = KINDS.get(described.type.removesuffix(codebook.ORDER_GUESSED))
-    if kind in (Kind.SINGLE, Kind.MULTIPLE, Kind.RATING) and not described.options:
-        kind = Kind.TEXT  # The words beside "Other".
+    kind = described.type.removesuffix(codebook.ORDER_GUESSED)
+    kind = kind if kind in question_types else ""
+    if kind in (SingleChoice.key, MultipleChoice.key, Rating.key) and not described.options:
+        kind = ShortText.key  # The words beside "Other".
     codes = {label: str(code) for code, label in described.options}
     if described.cells == codebook.CODES:
         labels = {str(code): label for code, label in described.options}
@@ -148,7 +156,7 @@ def _described(cells: Column, described: codebook.Description) -> Entry:
     draft = Draft(
         name,
         "" if described.label == name else described.label,
-        Kind.NUMBER if kind is Kind.SCORE else kind,
+        Number.key if kind == Score.key else kind,
         list(codes),
         codes,
         described.missing,
@@ -161,10 +169,10 @@ def _score(entry: Entry, most: float, points: Column, layout: Layout) -> None:
     entry.draft.points, entry.listed = most, True
     if layout.total and (layout.total.cells.filled & ~points.filled).any():
         entry.mark_by_hand(points)
-    elif entry.draft.kind in (None, Kind.NUMBER) and all(
+    elif entry.draft.type in ("", Number.key) and all(
         (answer or "0") == earned for answer, earned in entry.cells.pairs(points)[0]
     ):
-        entry.draft.kind = Kind.SCORE
+        entry.draft.type = Score.key
     else:
         entry.earned = points
 

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 
-from imports.cells.options import loosely
 from imports.dialect import Dialect
-from imports.draft import Kind
 from imports.layout import Entry, Layout
 from imports.sources.base import Source, holds_times, number_questions, squeezed, ticks
+from surveys.types.identifier import Identifier
+from surveys.types.reading.draft import Role
 from tabular.column import Column
 from tabular.numbers import is_number
+from tabular.options import loosely
 from tabular.table import Table
 
 WHOLE_QUESTION = {"Response", "Open-Ended Response"}
@@ -71,7 +72,7 @@ def _details(headers: list[str], columns: list[Column]) -> list[Entry]:
     entries = []
     for at, (header, cells) in enumerate(zip(headers, columns, strict=True)):
         is_skipped = squeezed(header) in BOOKKEEPING or 0 < at < max(times, default=0)
-        kind = Kind.SKIP if is_skipped else Kind.SUBMITTED if at in times else Kind.IDENTIFIER
+        kind = Role.SKIP if is_skipped else Role.SUBMITTED if at in times else Identifier.key
         entries.append(Entry.of(header, cells, kind))
     return entries
 

@@ -6,17 +6,19 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from imports.dialect import Dialect
-from imports.draft import Draft, Kind
 from imports.layout import ROUNDING, Entry, Layout
 from imports.sources.base import Source, details, has, matching, position, total
+from surveys.types.identifier import Identifier
+from surveys.types.reading.draft import Draft
+from surveys.types.single import SingleChoice
 from tabular.errors import UnreadableError
 from tabular.numbers import numbers_in
 from tabular.table import Table
 
-DETAILS: dict[str, Kind | None] = {
-    **dict.fromkeys(("FirstName", "LastName", "StudentID", "CustomID"), Kind.IDENTIFIER),
-    **dict.fromkeys(("ZipGradeID", "ExternalID"), Kind.IDENTIFIER),
-    "QuizClass": Kind.SINGLE,
+DETAILS: dict[str, str] = {
+    **dict.fromkeys(("FirstName", "LastName", "StudentID", "CustomID"), Identifier.key),
+    **dict.fromkeys(("ZipGradeID", "ExternalID"), Identifier.key),
+    "QuizClass": SingleChoice.key,
 }
 
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 from itertools import count
 
-from surveys.editing.missing import sounds_missing
 from surveys.models import Option
+from surveys.types.missing import sounds_missing
 
 WHOLE_NUMBER = re.compile(r"[-+−]?[0-9]{1,9}")
 

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from common.text import clean_text
 from surveys.editing import codes
-from surveys.editing.missing import sounds_missing
 from surveys.models import Option
+from surveys.types.missing import sounds_missing
 
 MOST_OPTIONS = 1000
 # Ids are 16-bit in the answer table.

@@ -19,10 +19,10 @@ from surveys import conditions
 from surveys.editing import codes, keys, options
 from surveys.editing.context import editing
 from surveys.editing.design import assign
-from surveys.editing.missing import with_usual_missing
 from surveys.editing.rules import has_answers
 from surveys.models import Option, Question, ScoreChange, Survey, Treatment, question_types
 from surveys.models.guards import EditConflictError
+from surveys.types.missing import with_usual_missing
 
 SCORING_FIELDS = ("key", "points", "penalty", "treatment")
 UNGRADED: dict[str, Any] = {"key": None, "treatment": Treatment.KEYED}

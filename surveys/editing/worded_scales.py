@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from common.text import folded
-from surveys.editing.missing import sounds_missing
+from surveys.types.missing import sounds_missing
 
 SCALES = [
     scale.split("|")

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import migrations
 
-from surveys.editing.missing import sounds_missing
+from surveys.types.missing import sounds_missing
 
 
 def mark_usual_wordings(apps: Any, schema_editor: Any) -> None:

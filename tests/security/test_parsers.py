@@ -13,13 +13,13 @@ from analysis.samples.filters import Filter
 from analysis.samples.sample import Sample
 from common import markup
 from grading.letters import parse_bands
-from imports.cells.selections import selections
 from surveys.sharing import roster, roster_table
 from surveys.sharing.people_form import PeopleForm
 from tabular.dates import parse_moment
 from tabular.errors import CellError, UnreadableError
 from tabular.numbers import parse_number, read_number
 from tabular.roles import Reading
+from tabular.selections import selections
 from tests.factories import add_question, answer
 from tests.security.awkward import Page
 

@@ -12,9 +12,9 @@ from analysis.blocks.agreement.block import MOST_RATERS, RaterAgreement
 from analysis.workspace.arranging import add_block, create_view
 from common.text import clean_text, folded
 from surveys.editing import questions
-from surveys.editing.missing import sounds_missing
 from surveys.editing.worded_scales import is_worded_scale
 from surveys.models import Survey
+from surveys.types.missing import sounds_missing
 
 MOST_CATEGORIES = 100
 LONGEST_LINE = 200

@@ -11,7 +11,6 @@ from dataclasses import replace
 import numpy as np
 
 from imports.dialect import Dialect
-from imports.draft import Draft, Kind
 from imports.layout import ROUNDING, Entry, Layout, Total
 from imports.sources.base import (
     Source,
@@ -25,6 +24,9 @@ from imports.sources.base import (
 )
 from imports.sources.moodle.points import fit_points
 from imports.sources.moodle.questions import PARTS, Slot, read_questions
+from surveys.types.identifier import Identifier
+from surveys.types.reading.draft import Draft, Role
+from surveys.types.score import Score
 from tabular.column import Column, Mask
 from tabular.dates import is_moment
 from tabular.numbers import is_number, number_or_none
@@ -36,11 +38,11 @@ ENGLISH_MARK = r"\w{1,2}\. ?(\d+) ?/ ?(\d+(?:[.,]\d+)?)"
 ENGLISH_PART = r"(Question|Response|Right answer) (\d+)"
 NUMBERED = re.compile(r"(\D*)(\d+)(\D*)")
 UNFINISHED = {"In progress", "Never submitted", "Overdue", "-"}
-DETAILS: dict[str, Kind | None] = {
-    **dict.fromkeys(("Surname", "Last name", "First name", "Username"), Kind.IDENTIFIER),
-    **dict.fromkeys(("ID number", "Email address"), Kind.IDENTIFIER),
-    **dict.fromkeys(("Institution", "Department"), None),
-    "Completed": Kind.SUBMITTED,
+DETAILS: dict[str, str] = {
+    **dict.fromkeys(("Surname", "Last name", "First name", "Username"), Identifier.key),
+    **dict.fromkeys(("ID number", "Email address"), Identifier.key),
+    **dict.fromkeys(("Institution", "Department"), ""),
+    "Completed": Role.SUBMITTED,
 }
 
 
@@ -111,19 +113,19 @@ def _know_by_place(entries: list[Entry], table: Table, grade: int) -> None:
     """The details whose headers are not the English ones."""
     start = _start_column(table, grade)
     known = set(map(squeezed, DETAILS))
-    if not any(entry.draft.kind is Kind.IDENTIFIER for entry in entries):
+    if not any(entry.draft.type == Identifier.key for entry in entries):
         for entry in entries[: min(2, grade)]:
-            entry.draft.kind = Kind.IDENTIFIER
+            entry.draft.read_as(Identifier.key)
     if start is None:
         return
     names = table.columns[0].joined(table.columns[1], " ")
     for entry in entries[2 : start - 1]:
         if squeezed(entry.header) not in known:  # People share a department, but not an address.
             owned = [cell for cell, _name in entry.cells.pairs(names)[0] if cell]
-            entry.draft.kind = Kind.IDENTIFIER if len(set(owned)) == len(owned) else None
+            entry.draft.read_as(Identifier.key if len(set(owned)) == len(owned) else "")
     end = entries[start + 1]
     if all(map(is_moment, filter(None, end.cells.values[:20]))):
-        end.draft.kind = Kind.SUBMITTED
+        end.draft.read_as(Role.SUBMITTED)
 
 
 def _parts(table: Table, grade: int) -> dict[int, tuple[int, str]]:
@@ -148,11 +150,11 @@ def _parts(table: Table, grade: int) -> dict[int, tuple[int, str]]:
 
 
 def _mark(cells: Column, match: re.Match[str], waiting: Mask) -> Entry:
-    draft = Draft(f"Q{match[1]}", kind=Kind.SCORE, points=number_or_none(match[2]))
+    draft = Draft(f"Q{match[1]}", type=Score.key, points=number_or_none(match[2]))
     entry = Entry(draft, cells, match[0])
     words = cells.where(lambda cell: cell and not is_number(cell))
     if not draft.points:  # A question worth nothing has no score to analyse.
-        draft.kind = Kind.SKIP
+        draft.read_as(Role.SKIP)
     elif words.any() and waiting[words].all():  # "Requires grading", beside "Not yet graded".
         entry.mark_by_hand(cells)
     return entry

@@ -11,13 +11,14 @@ from functools import partial
 import numpy as np
 from django.utils.translation import gettext as _
 
-from imports.cells.options import BETWEEN, loosely
-from imports.draft import Kind
 from imports.layout import ROUNDING, Total
 from imports.sources.moodle.questions import Asked
 from surveys.table.storage import Floats
+from surveys.types.multiple import MultipleChoice
 from tabular.errors import shorten
 from tabular.numbers import numbers_in
+from tabular.options import loosely
+from tabular.selections import BETWEEN
 
 MOST_ROWS = 2000
 MOST_UNKNOWNS = 500
@@ -61,7 +62,7 @@ def _simplest(asked: list[Asked], grades: Floats, out_of: float) -> Solution | N
 def _expected(question: Asked) -> Floats:
     """What each distinct cell earns if the right answer that the file shows is the whole story."""
     draft, cells = question.entry.draft, question.entry.cells.values
-    if draft.kind is not Kind.MULTIPLE:
+    if draft.type != MultipleChoice.key:
         same = loosely if question.is_typed else str
         accepted = set(map(same, draft.answer))
         return np.array([same(cell) in accepted for cell in cells], float)
@@ -75,7 +76,7 @@ def _expected(question: Asked) -> Floats:
 def _doubtful(question: Asked) -> list[int]:
     """The distinct cells whose credit the file does not show."""
     draft = question.entry.draft
-    if question.is_matching or not (question.is_typed or draft.kind is Kind.MULTIPLE):
+    if question.is_matching or not (question.is_typed or draft.type == MultipleChoice.key):
         return []
     cells = enumerate(question.entry.cells.values)
     return [at for at, cell in cells if cell and set(cell.split(BETWEEN)) - {""} != {*draft.answer}]

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 from django.utils.translation import gettext as _
 
-from imports.cells.options import BETWEEN
-from imports.cells.selections import rejoin
-from imports.draft import Draft, Kind
 from imports.layout import Entry
+from surveys.types.multiple import MultipleChoice
+from surveys.types.number import Number
+from surveys.types.reading.draft import Draft
+from surveys.types.single import SingleChoice
+from surveys.types.text import ShortText
 from tabular.column import Column
 from tabular.numbers import is_number
-from tabular.selections import split_labels
+from tabular.selections import BETWEEN, rejoin, split_labels
 
 PARTS = ("question", "response", "right answer")
 # One side of a matching question, or a numbered part of an embedded-answers one.
@@ -87,17 +89,17 @@ def _question(number: int, places: Places) -> Asked:
         parts = {cell: [cell] for cell in cells}
     draft.answer = parts[rights[0]] if rights else []
     if len(draft.answer) > 1 or (options and any(len(each) > 1 for each in parts.values())):
-        draft.kind, draft.partial_credit = Kind.MULTIPLE, not is_matching
+        draft.type, draft.partial_credit = MultipleChoice.key, not is_matching
         entry.cells = responses.map(lambda cell: cell and BETWEEN.join([*parts[cell], ""]))
     elif options:
-        draft.kind = Kind.SINGLE
+        draft.type = SingleChoice.key
         entry.cells = responses.map(_spaced)
     elif texts and rights and all(map(is_number, cells)):
-        draft.kind = Kind.NUMBER
+        draft.type = Number.key
     elif texts and rights and len(set(cells)) > 2:  # With two, it may be true or false.
-        draft.kind = Kind.TEXT
+        draft.type = ShortText.key
     entry.is_one_answer = bool(texts or rights) and not is_matching
-    return Asked(entry, not options and draft.kind is not Kind.MULTIPLE, is_matching)
+    return Asked(entry, not options and draft.type != MultipleChoice.key, is_matching)
 
 
 def _gather(places: Places, part: str) -> Column:

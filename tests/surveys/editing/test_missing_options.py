@@ -4,7 +4,7 @@ import pytest
 from django.db.migrations.loader import MigrationLoader
 
 from surveys.editing import questions
-from surveys.editing.missing import sounds_missing
+from surveys.types.missing import sounds_missing
 from tests.factories import add_question
 
 AGREEMENT = ["Disagree", "Neutral", "Agree"]

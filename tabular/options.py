@@ -7,12 +7,9 @@ from string import ascii_uppercase
 
 from django.utils.translation import gettext as _
 
-from imports.draft import Draft
 from tabular.errors import CellError, shorten
-from tabular.selections import split_labels
+from tabular.selections import BETWEEN, split_labels
 
-# Joins selections that an adapter has already told apart. No typed cell holds it.
-BETWEEN = "\x1f"
 DECIMAL = re.compile(r"(-?\d+)[.,](\d+)")
 TYPOGRAPHY = str.maketrans("‘’“”–—−", "''\"\"---")
 
@@ -70,13 +67,7 @@ class Options:
         )
 
 
-def options_for(draft: Draft, cells: Iterable[str]) -> Options:
-    """The matcher for cells that may hold a draft's labels, its codes or letters."""
-    codes = {code: label for label, code in draft.codes.items()}
-    return Options(draft.options, _letter_aliases(draft.options, cells) | codes)
-
-
-def _letter_aliases(labels: list[str], cells: Iterable[str]) -> dict[str, str]:
+def letter_aliases(labels: list[str], cells: Iterable[str]) -> dict[str, str]:
     """A, B, C for the options in order, if the cells use such letters and never the labels."""
     by_label = Options(labels)
     if any(by_label.find(cell) for cell in cells) or any(

@@ -1,0 +1,1 @@
+"""How a question, its key and its answers are read from a file."""

@@ -1,0 +1,77 @@
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from surveys.models import question_types
+from surveys.types.missing import sounds_missing
+from tabular.options import Options, letter_aliases
+
+if TYPE_CHECKING:
+    from surveys.types.base import QuestionType
+
+
+class Role(StrEnum):
+    """What a column is for, if it holds no question's answers."""
+
+    SUBMITTED = "submitted"
+    SKIP = "skip"
+
+
+CHOICES = ("single", "multiple", "rating")
+
+
+@dataclass
+class Draft:
+    """A question as a file describes it. Whatever is empty is not known yet."""
+
+    name: str
+    text: str = ""
+    type: str = ""  # A key of `question_types`.
+    options: list[str] = field(default_factory=list)
+    codes: dict[str, str] = field(default_factory=dict)  # option label → its code in the file
+    # The options that are in no mean. With None, an ungraded rating's wordings decide.
+    missing: list[str] | None = None
+    order_guessed: bool = False
+    answer: list[str] = field(default_factory=list)
+    points: float | None = None
+    penalty: float = 0
+    partial_credit: bool = False
+    tolerance: float = 0
+    explanation: str = ""
+    topics: list[str] = field(default_factory=list)
+    role: Role | None = None  # In place of a type.
+    line: int = field(default=0, compare=False)  # Where the file describes it.
+
+    def may_be_missing(self, label: str) -> bool:
+        """Whether this is no point on a scale, should the question be one."""
+        return sounds_missing(label) if self.missing is None else label in self.missing
+
+    @property
+    def kind(self) -> "QuestionType":
+        return question_types[self.type]
+
+    def read_as(self, type_or_role: str) -> None:
+        """Give it a type or a role, in place of either."""
+        self.role = type_or_role if isinstance(type_or_role, Role) else None
+        self.type = "" if self.role else type_or_role
+
+    @property
+    def type_or_role(self) -> str:
+        return self.role or self.type
+
+    @property
+    def is_asked(self) -> bool:
+        """Whether it is a question, and not a column that says who answered or when."""
+        return not (self.role or (self.type and self.kind.is_identifier))
+
+    @property
+    def graded(self) -> bool:
+        if self.type == "long-text":
+            return bool(self.points)
+        return self.is_asked and (bool(self.answer) or self.type == "score")
+
+    def options_in(self, cells: Iterable[str]) -> Options:
+        """The matcher for cells that may hold its options' labels, their codes or letters."""
+        codes = {code: label for label, code in self.codes.items()}
+        return Options(self.options, letter_aliases(self.options, cells) | codes)
