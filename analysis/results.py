@@ -11,7 +11,7 @@ from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 
 from analysis.blocks import blocks
-from analysis.blocks.base import Block, Data, Options
+from analysis.blocks.base import PAGE_ONLY, Block, Data, Options
 from analysis.blocks.options import OptionsForm
 from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample, UnavailableError
 from common.refusals import refusal
@@ -65,7 +65,8 @@ def as_json(value: Any) -> Any:
     if isinstance(value, Option):
         return value.label
     if is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in fields(value)}
+        names = [field.name for field in fields(value) if field.metadata != PAGE_ONLY]
+        value = {name: getattr(value, name) for name in names}
     if isinstance(value, Mapping):
         named = {str(as_json(name)): each for name, each in value.items()}
         reasons = {name: each.reason for name, each in named.items() if isinstance(each, Undefined)}

@@ -25,13 +25,14 @@ class Column:
     value_labels: Mapping[int, str] = field(default_factory=dict)  # In option order.
     question: Question | None = None  # If it holds that question's answers.
     missing: Sequence[int] = ()  # The codes of options such as "Not applicable".
+    is_tick: bool = False
 
     @classmethod
     def of(cls, variable: Variable, question: Question | None = None) -> Column:
         values = variable.values
         values = narrowed(values) if isinstance(values, np.ndarray) else values
-        labels = variable.value_labels
-        return cls(variable.name, variable.label, values, variable.measure, labels, question)
+        described = variable.measure, variable.value_labels, question
+        return cls(variable.name, variable.label, values, *described, is_tick=variable.is_tick)
 
     @property
     def name(self) -> str:

@@ -21,6 +21,7 @@ from grading.cohort import Cohort
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Question
 from surveys.types.base import Measure
+from surveys.types.naming import other_questions
 from tabular import codebook
 
 
@@ -82,7 +83,7 @@ def build(
     progress(0, _("Reading the responses"))
     sample = sample.with_prose
     rows, everyone = rows_of(sample), sample.stored.sat
-    questions = [q for q in sample.questions if identifiers or not q.kind.is_identifier]
+    questions = sample.questions if identifiers else other_questions(sample.questions)
     details = list(people.response_columns(rows))
     if everyone.has_repeats:
         details += people.attempt_columns(rows, everyone)

@@ -20,6 +20,7 @@ from surveys.jobs.access import recent_jobs
 from surveys.jobs.views import respond
 from surveys.models import Survey
 from surveys.models.job import Job
+from surveys.types.naming import naming_questions
 
 
 class ExportForm(forms.Form):
@@ -53,7 +54,7 @@ def export(request: SurveyRequest, survey: Survey) -> HttpResponse:
         "size": len(rows_of(sample)),
         "everyone": len(sample.stored.sat),
         "notes": list(scope_notes(sample)),
-        "identifiers": [q.name for q in sample.questions if q.kind.is_identifier],
+        "identifiers": [q.name for q in naming_questions(sample.questions)],
         "has_roster": sample.stored.table.participants.any(),
         "recent": recent_jobs(request.user, survey, EXPORT),
     }

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import pyarrow as pa
 from django.template.loader import render_to_string
 
+from analysis.samples.groups import can_measure
 from exports.columns import Column
 from exports.dataset import Dataset
 from exports.spss.names import by_spss_name
@@ -41,8 +42,9 @@ def _categories(dataset: Dataset, column: Column) -> dict[str, str]:
     if dataset.labelled:
         is_text = pa.types.is_dictionary(column.cells(labelled=True).type)
         stored = labels if is_text else _vector(column.value_labels.values())
-    if column.question and not column.question.kind.is_numeric:
-        scale = dataset.codings[column.question].scale
+    if column.question and not can_measure(column.question):
+        coding = dataset.codings.get(column.question)
+        scale = coding.scale if coding else codes
         if not _sorts_in_order(scale):
             first = 1 if len(scale) < 10 else 10 ** len(str(len(scale))) + 1
             codes = [first + scale.index(code) for code in codes]
@@ -58,7 +60,7 @@ def _categories(dataset: Dataset, column: Column) -> dict[str, str]:
 def _misread_by_irr(dataset: Dataset) -> Iterator[Column]:
     """A rating's codes are its values, so they cannot be renumbered."""
     for column in dataset.answers:
-        is_rating = column.value_labels and column.question and column.question.kind.is_numeric
+        is_rating = column.value_labels and column.question and can_measure(column.question)
         points = [code for code in column.value_labels if code not in column.missing]
         if is_rating and points and not _sorts_in_order(points):
             yield column

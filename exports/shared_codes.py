@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from analysis.blocks.agreement.sources import shared_categories
-from analysis.samples.groups import divides_people
+from analysis.samples.groups import can_group, can_measure, divides_people
 from common.text import folded
 from surveys.models import Question
 from surveys.table.answer_table import AnswerTable
@@ -21,8 +21,8 @@ class Coding:
 
 
 def codings(questions: Iterable[Question], table: AnswerTable) -> dict[Question, Coding]:
-    """For each question with options."""
-    options = {q: table.options(q) for q in questions if q.kind.has_options}
+    """For each question that sorts people by option."""
+    options = {q: table.options(q) for q in questions if can_group(q)}
     found = {
         question: Coding({o.code: o.code for o in own}, [o.code for o in own])
         for question, own in options.items()
@@ -43,7 +43,7 @@ def _has_arbitrary_codes(question: Question) -> bool:
     """Not codes that somebody chose, nor a rating's, which are its values."""
     return (
         divides_people(question)
-        and (question.order_is_guessed or not question.kind.is_numeric)
+        and (question.order_is_guessed or not can_measure(question))
         and all(option.code == option.id for option in question.all_options)
     )
 

@@ -12,6 +12,8 @@ from analysis.blocks.options import OptionsForm
 from analysis.samples.sample import Sample
 
 Data = dict[str, Any]
+# The `metadata` of a field in a result that the card needs, and that JSON leaves out.
+PAGE_ONLY = {"page_only": True}
 Options = Mapping[str, Any]
 
 GRADING_HINT = _("Enable grading on this survey")

@@ -15,6 +15,7 @@ from analysis.reliability.citing import cite_scale
 from analysis.reliability.item_verdicts import SCALE_WORDS, alpha_gain
 from analysis.reliability.scored_test import filter_note, why_withheld
 from analysis.reliability.wording import coefficient
+from analysis.samples.groups import can_measure, measured
 from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample, UnavailableError
 from analysis.stats import coefficients
 from analysis.stats.items import Verdict, item_statistics, looking_reversed, verdict
@@ -37,14 +38,10 @@ class Item:
     verdict: Verdict | None
 
 
-def is_numeric(question: Question) -> bool:
-    return question.kind.is_numeric
-
-
 class ScaleOptions(OptionsForm):
-    items = QuestionsField(is_numeric, label=gettext_lazy("Questions in the scale"))
+    items = QuestionsField(can_measure, label=gettext_lazy("Questions in the scale"))
     reverse = QuestionsField(
-        is_numeric,
+        can_measure,
         required=False,
         label=gettext_lazy("Reverse-keyed questions"),
         help_text=gettext_lazy("Those worded the other way round, where a high rating means less."),
@@ -76,7 +73,7 @@ class ScaleReliability(Block):
     options_form = ScaleOptions
 
     def why_unavailable(self, sample: Sample) -> str | None:
-        if sum(map(is_numeric, sample.questions)) < 2:
+        if sum(map(can_measure, sample.questions)) < 2:
             return _("This needs at least two Rating scale or Number questions.")
         return None
 
@@ -151,7 +148,7 @@ def _complete_ratings(sample: Sample, questions: list[Question], reverse: list[Q
         )
         raise UnavailableError(message % {"names": listed(guessed)})
     table = sample.first.table
-    ratings = np.array([question.kind.numbers(question, table[question]) for question in questions])
+    ratings = np.array([measured(question, table) for question in questions])
     complete = ~np.isnan(ratings).any(axis=0)
     people, least = int(complete.sum()), SMALLEST_PUBLIC_GROUP if sample.public else 2
     if people < least:

@@ -16,6 +16,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from analysis.samples.groups import can_group, members
 from common.direction import isolated
 from common.markup import plain_text
 from common.refusals import refusal
@@ -79,7 +80,7 @@ class Filter:
         """Raises `ValidationError` rather than show figures for other people than were asked."""
         query = QueryDict(query) if isinstance(query, str) else query
         pairs = [pair.partition(":") for pair in query.getlist("answer") if pair]
-        questions = {q.column: q for q in survey.questions.all()} if pairs else {}
+        questions = {q.column: q for q in survey.questions.all() if can_group(q)} if pairs else {}
         chosen = []
         for column, _colon, option in pairs:
             question = questions.get(column)
@@ -168,7 +169,7 @@ class Filter:
     def mask(self, cohort: Cohort) -> Mask:
         table, keep = cohort.table, np.ones(len(cohort), bool)
         for question, ids in self.answers.items():
-            keep &= np.any([question.kind.chose(table[question], option) for option in ids], axis=0)
+            keep &= np.any([members(question, table, option) for option in ids], axis=0)
         if self.result:
             keep &= cohort.scores.passed if self.result == "pass" else cohort.scores.failed
         if self.score_min is not None:
@@ -187,7 +188,7 @@ class Filter:
 
 
 def _options_named(question: Question, labels: str) -> list[int]:
-    if not question.kind.has_options:
+    if not can_group(question):
         message = _("%(name)s has no options to filter by.")
         raise ValidationError(message % {"name": question.name})
     return options_listed(question, labels) or [option_named(question, labels)]

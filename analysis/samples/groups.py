@@ -1,6 +1,7 @@
-"""Questions that divide respondents into groups, and who is in which."""
+"""The questions that sort people into groups or measure them, and what each gives for whom."""
 
 from collections.abc import Iterable
+from typing import cast
 
 import numpy as np
 from django.utils.translation import gettext as _
@@ -8,8 +9,31 @@ from numpy.typing import NDArray
 
 from surveys.models import Question
 from surveys.table.answer_table import AnswerTable
+from surveys.table.storage import Floats, Mask
+from surveys.types.figures import Grouping, Measurement
 
 MOST_GROUPS = 12
+
+
+def grouping_of(question: Question) -> Grouping | None:
+    return question.kind.as_grouping(question)
+
+
+def measure_of(question: Question) -> Measurement | None:
+    return question.kind.as_measure(question)
+
+
+def can_group(question: Question) -> bool:
+    return grouping_of(question) is not None
+
+
+def can_measure(question: Question) -> bool:
+    return measure_of(question) is not None
+
+
+def gives_one_group(question: Question) -> bool:
+    grouping = grouping_of(question)
+    return grouping is not None and not grouping.overlaps
 
 
 def is_graded(question: Question) -> bool:
@@ -19,12 +43,12 @@ def is_graded(question: Question) -> bool:
 
 def marks_out_people(question: Question) -> bool:
     """A rare department says who somebody is; a rare wrong answer or rating does not."""
-    return not (is_graded(question) or question.kind.is_numeric)
+    return not (is_graded(question) or can_measure(question))
 
 
 def divides_people(question: Question) -> bool:
     """One answer each, and not an answer that is graded."""
-    return question.kind.has_options and not question.kind.takes_several and not is_graded(question)
+    return gives_one_group(question) and not is_graded(question)
 
 
 def why_no_groups(questions: Iterable[Question]) -> str | None:
@@ -39,14 +63,22 @@ def grouping_questions(questions: Iterable[Question]) -> list[Question]:
         question
         for question in questions
         if divides_people(question)
-        and not question.kind.is_numeric
+        and not can_measure(question)
         and 2 <= len(question.options) <= MOST_GROUPS
     ]
 
 
 def group_numbers(question: Question, table: AnswerTable) -> NDArray[np.int16]:
     """Each person's one answer as its place among `table.options`, from 1; 0 for a blank."""
-    ids = [option.id for option in table.options(question)]
-    places = np.zeros(max(ids, default=0) + 1, np.int16)
-    places[ids] = range(1, len(ids) + 1)
-    return np.asarray(places[table[question]])
+    (places,) = cast(Grouping, grouping_of(question)).layers(table)
+    return places
+
+
+def members(question: Question, table: AnswerTable, group_id: int) -> Mask:
+    """For a question that `can_group`."""
+    return cast(Grouping, grouping_of(question)).members(table, group_id)
+
+
+def measured(question: Question, table: AnswerTable) -> Floats:
+    """For a question that `can_measure`."""
+    return cast(Measurement, measure_of(question)).values(table)

@@ -26,11 +26,13 @@ def hidden_groups(sample: Sample, counts: ArrayLike, outside: ArrayLike = 0) -> 
     return set(np.flatnonzero(hidden).tolist())
 
 
-def hidden_options(sample: Sample, question: Question, counts: list[int]) -> set[int]:
+def hidden_options(
+    sample: Sample, question: Question, counts: list[int], *, overlap: bool = False
+) -> set[int]:
     """The places of the options whose counts to hide."""
     if not marks_out_people(question):
         return set()
-    if question.kind.takes_several:
+    if overlap:
         # Ticks add up to no total, so none can be had by subtraction.
         return {place for place, count in enumerate(counts) if sample.hides(count)}
     return hidden_groups(sample, counts)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from django.utils.translation import gettext_lazy
 
-from analysis.samples.groups import marks_out_people
+from analysis.samples.groups import can_group, marks_out_people, members
 from common.text import folded
 from surveys.models import Option, Question
 from surveys.storing.typed_options import may_be_typed
@@ -21,11 +21,11 @@ def without_rare_labels(question: Question, table: AnswerTable, fewest: int) -> 
 
     Rare options are retired in it, so that reports pass over those that nobody chose.
     """
-    if not question.kind.has_options:
+    if not can_group(question):
         return question
 
     def is_rare(option: Option) -> bool:
-        people = int(np.count_nonzero(question.kind.chose(table[question], option.id)))
+        people = int(np.count_nonzero(members(question, table, option.id)))
         if marks_out_people(question):
             return people < fewest
         # With nobody here, its one author may be outside the filter, or on another attempt.

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.models import Placement
-from analysis.samples.groups import is_graded
+from analysis.samples.groups import can_measure, grouping_of, is_graded
 from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample
 from grading.cohort import Cohort
 from surveys.models import Question
@@ -93,12 +93,15 @@ def _groups(cohort: Cohort, dividers: list[Any]) -> Iterator[tuple[str, Mask]]:
         yield "result:pass", cohort.scores.passed
         yield "result:fail", cohort.scores.failed
     for question in cohort.questions:
-        kind, column = question.kind, question.column
-        if kind.has_options and {"question": question.pk} in dividers:
-            for option in question.all_options:
-                yield f"{column}:{option.id}", kind.chose(cohort.table[question], option.id)
-        elif kind.is_numeric and not kind.has_options and not is_graded(question):
-            yield column, cohort.table.answered(question)
+        if grouping := grouping_of(question):
+            if {"question": question.pk} in dividers:
+                for option in question.all_options:
+                    yield (
+                        f"{question.column}:{option.id}",
+                        grouping.members(cohort.table, option.id),
+                    )
+        elif can_measure(question) and not is_graded(question):
+            yield question.column, cohort.table.answered(question)
 
 
 def _checksums(cohort: Cohort, questions: list[Question]) -> Checksums:
@@ -106,11 +109,9 @@ def _checksums(cohort: Cohort, questions: list[Question]) -> Checksums:
     table = cohort.table
     sums = _mixed(np.zeros(len(table), np.uint64), table.numbers)
     for question in questions:
-        if question.kind.has_options or question.kind.is_numeric:
-            # A column for each option where several can be ticked, and otherwise just one.
-            for place, given in enumerate(np.atleast_2d(np.nan_to_num(table[question]).T)):
-                salted = sums + np.uint64(question.pk << 16 | place)
-                sums = np.where(given == 0, sums, _mixed(salted, given))
+        for place, given in enumerate(question.kind.published(question, table)):
+            salted = sums + np.uint64(question.pk << 16 | place)
+            sums = np.where(given == 0, sums, _mixed(salted, given))
     return sums
 
 

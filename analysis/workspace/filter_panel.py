@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from analysis.samples.filters import Filter, LimitsForm
-from analysis.samples.groups import grouping_questions
+from analysis.samples.groups import can_group, grouping_questions
 from analysis.samples.sample import Sample
 from analysis.workspace.filtering import address_with, sample_page
 from analysis.workspace.replies import go_to
@@ -52,7 +52,7 @@ def filter_panel(request: SurveyRequest, sample: Sample) -> HttpResponse:
             for title, row in rows
         ]
 
-    with_options = [question for question in sample.questions if question.kind.has_options]
+    with_options = list(filter(can_group, sample.questions))
 
     if "question" in request.GET:
         asked = [q for q in with_options if q.column == request.GET["question"]]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from analysis.blocks.agreement.sources import likely_raters
 from analysis.blocks.base import Options
-from analysis.samples.groups import grouping_questions, is_graded
+from analysis.samples.groups import can_group, can_measure, grouping_questions, is_graded
 from analysis.samples.sample import Sample
 from common.text import folded
 from surveys.models import Question
@@ -25,7 +25,7 @@ class Wanted:
 
 def assessment_report(sample: Sample) -> Iterator[Wanted]:
     yield from map(Wanted, ["test-results", "score-distribution", "reliability"])
-    if any(question.is_scored and question.kind.has_options for question in sample.questions):
+    if any(question.is_scored and can_group(question) for question in sample.questions):
         yield Wanted("key-check")
     yield Wanted("item-analysis")
     yield Wanted("pass-decisions")
@@ -68,7 +68,7 @@ def _scales(questions: Sequence[Question]) -> list[list[Question]]:
     """Rating questions that share their answers, their grid and their topics."""
     alike = defaultdict(list)
     for question in questions:
-        if question.kind.has_options and question.kind.is_numeric:
+        if can_group(question) and can_measure(question):
             alike[_labels(question), question.grid, tuple(question.topics)].append(question)
     return [items for items in alike.values() if len(items) >= FEWEST_SCALE_ITEMS]
 

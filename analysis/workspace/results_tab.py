@@ -26,6 +26,7 @@ from analysis.workspace.filtering import filter_query, sample_page
 from analysis.workspace.replies import go_to, refuse
 from common.direction import isolated
 from surveys.access import SurveyRequest
+from surveys.types.naming import other_questions
 
 QUESTIONS_A_PAGE = 60
 
@@ -33,10 +34,8 @@ QUESTIONS_A_PAGE = 60
 @sample_page
 @require_safe
 def results(request: SurveyRequest, sample: Sample) -> HttpResponse:
-    asked = [question for question in sample.questions if not question.kind.is_identifier]
+    asked = other_questions(sample.questions)
     page = Paginator(asked, QUESTIONS_A_PAGE).get_page(request.GET.get("page"))
-    if any(question.kind.storage.is_prose for question in page):
-        sample = sample.with_prose  # One read for all of the cards.
     context = {
         "tab": "results",
         "sample": sample,

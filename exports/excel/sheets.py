@@ -12,10 +12,12 @@ from analysis.formatting import reason
 from analysis.reliability.item_verdicts import WORDS
 from analysis.reliability.wording import BADGE_LOOKS
 from analysis.results import run
+from analysis.samples.groups import members
 from analysis.samples.sample import UnavailableError
 from common.undefined import Undefined
 from exports.dataset import Dataset
 from exports.excel.writing import Sheet
+from surveys.types.naming import naming_questions
 from tabular import codebook
 from tabular.workbook_writing import PERCENT, THREE_DECIMALS
 
@@ -41,11 +43,12 @@ def sheets_of(dataset: Dataset) -> Iterator[Sheet]:
 
 def _frequencies(dataset: Dataset) -> Sheet:
     table, rows = dataset.sample.counted.table, list[list[Any]]()
+    coded = {column.question for column in dataset.answers if column.value_labels}
     for question, coding in dataset.codings.items():
         answered = np.count_nonzero(table.answered(question))
         for option in dataset.rows.table.options(question):
-            count = np.count_nonzero(question.kind.chose(table[question], option.id))
-            code = None if question.kind.takes_several else coding.codes[option.code]
+            count = np.count_nonzero(members(question, table, option.id))
+            code = coding.codes[option.code] if question in coded else None
             share = count / answered if answered else None
             rows.append([question.name, option.label, code, count, share, question.text])
         asked = np.count_nonzero(table.asked(question, dataset.sample.questions))
@@ -60,7 +63,8 @@ def _frequencies(dataset: Dataset) -> Sheet:
 
 def _scores(dataset: Dataset) -> Sheet:
     """The attempts that count, with the results first."""
-    names = [c for c in dataset.answers if c.question and c.question.kind.is_identifier]
+    naming = naming_questions(dataset.sample.questions)
+    names = [column for column in dataset.answers if column.question in naming]
     table = dataset.table(
         [*dataset.details, *names, *dataset.scores.results, *dataset.scores.points]
     )

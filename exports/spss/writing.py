@@ -128,9 +128,8 @@ def _set_syntax(columns: dict[str, Column]) -> Iterator[str]:
     """The library cannot store multiple-response sets, so here are the commands that make them."""
     sets: dict[str, list[str]] = defaultdict(list)
     for name, column in columns.items():
-        question, is_tick = column.question, not pa.types.is_string(column.values.type)
-        if question and question.kind.takes_several and is_tick:
-            sets[question.name].append(name)
+        if column.question and column.is_tick:
+            sets[column.question.name].append(name)
     for name, ticks in zip(legal_names([within(n, 50) for n in sets]), sets.values(), strict=True):
         if len(ticks) > 1:
             yield f"MRSETS /MDGROUP NAME=${name} VARIABLES={' '.join(ticks)} VALUE=1."

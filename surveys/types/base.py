@@ -1,6 +1,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
@@ -11,6 +12,7 @@ from django_stubs_ext import StrOrPromise
 from surveys.models import Question
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Column, Floats, Mask, Storage
+from surveys.types.figures import Analysed
 from surveys.types.inputs import Input
 from surveys.types.spellings import Spellings
 
@@ -34,9 +36,11 @@ class Variable:
     values: Column
     measure: Measure = Measure.NOMINAL
     value_labels: Mapping[int, str] = field(default_factory=dict)
+    # One of a set of 0/1 columns, which SPSS can tabulate together.
+    is_tick: bool = False
 
 
-class QuestionType(ABC):
+class QuestionType(Analysed, ABC):
     """Methods that read what a person sent raise `ValidationError`, with a sentence for them."""
 
     key: str
@@ -94,10 +98,6 @@ class QuestionType(ABC):
         """Who picked an option, for a type that `has_options`."""
         raise NotImplementedError
 
-    def numbers(self, question: Question, column: Column) -> Floats:
-        """The answers as numbers, NaN if blank or missing, for a type that `is_numeric`."""
-        raise NotImplementedError
-
     def spellings(self, question: Question, column: Column) -> Spellings | None:
         """For a type whose typed answers are short enough to count."""
         return None
@@ -123,6 +123,10 @@ class QuestionType(ABC):
 
     def describe_key(self, question: Question, key: Key) -> str:
         raise NotImplementedError
+
+    def penalty(self, question: Question) -> Decimal:
+        """What an answer that earns no credit costs."""
+        return question.penalty if self.takes_penalty else Decimal(0)
 
     def credit(self, column: Column, key: Key) -> Floats:
         """Each answer's share of the points: 0 for a blank, NaN where a person must mark it."""

@@ -1,5 +1,6 @@
 """What the types with options share."""
 
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
@@ -10,10 +11,11 @@ from django.utils.translation import gettext as _
 
 from common.searching import contains
 from common.text import clean_text, folded
-from surveys.models import Question
+from surveys.models import Option, Question
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Mask
 from surveys.types.base import Key, QuestionType, Variable
+from surveys.types.figures import Count, Grouping, Overview
 from tabular.selections import split_labels
 
 LONGEST_LIST = 100_000
@@ -49,6 +51,17 @@ def options_listed(question: Question, text: str) -> list[int]:
     return [find(part) or option_named(question, part) for part in parts]
 
 
+@dataclass(frozen=True)
+class ByOption(Grouping):
+    question: Question
+
+    def groups(self, table: AnswerTable) -> list[Option]:
+        return table.options(self.question)
+
+    def members(self, table: AnswerTable, group_id: int) -> Mask:
+        return self.question.kind.chose(table[self.question], group_id)
+
+
 class ChoiceType(QuestionType):
     has_options = True
 
@@ -81,6 +94,20 @@ class ChoiceType(QuestionType):
             if option.is_other:
                 found |= contains(table.prose(question.other_column), words)
         return found
+
+    def overview(self, question: Question, table: AnswerTable, correct: Mask | None) -> Overview:
+        column, right = table[question], [] if correct is None else question.right_options
+        has_other = any(option.is_other for option in question.all_options)
+        return Overview(
+            [
+                Count(
+                    option, int(np.count_nonzero(self.chose(column, option.id))), option.id in right
+                )
+                for option in table.options(question)
+            ],
+            quoted_column=question.other_column if has_other else "",
+            quoted_heading=_("Latest answers under “Other”"),
+        )
 
     def other_variables(self, question: Question, table: AnswerTable) -> list[Variable]:
         typed = table.prose(question.other_column)

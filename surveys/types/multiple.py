@@ -1,15 +1,32 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext_lazy as _
+from numpy.typing import NDArray
 
 from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import CHOICES, Column, Floats, Mask
 from surveys.types.base import Key, Variable
-from surveys.types.choices import ChoiceType, options_listed
+from surveys.types.choices import ByOption, ChoiceType, options_listed
+from surveys.types.figures import Decision, Grouping, Overview
 from surveys.types.inputs import Input
+
+# Each option is a decision of its own, with these two answers.
+LEFT, TICKED = 1, 2
+
+
+class ByTicks(ByOption):
+    overlaps = True
+
+    def layers(self, table: AnswerTable) -> list[NDArray[np.int16]]:
+        layers = [
+            self.members(table, option.id) * np.int16(place)
+            for place, option in enumerate(self.groups(table), 1)
+        ]
+        return layers or [np.zeros(len(table), np.int16)]
 
 
 @question_types.register
@@ -27,6 +44,7 @@ class MultipleChoice(ChoiceType):
     icon = "checkbox"
     storage = CHOICES
     takes_several = True
+    key_conjunction = _("and")
     key_inputs = (
         Input("options", _("Right answers"), "options"),
         Input(
@@ -57,6 +75,27 @@ class MultipleChoice(ChoiceType):
     def chose(self, column: Column, option_id: int) -> Mask:
         return np.asarray(column[:, option_id])
 
+    def as_grouping(self, question: Question) -> Grouping:
+        return ByTicks(question)
+
+    def decisions(self, question: Question, table: AnswerTable) -> list[Decision]:
+        answered = table.answered(question).astype(np.int8)
+        return [
+            Decision(
+                answered + self.chose(table[question], option.id),
+                {LEFT: None, TICKED: option},
+                [TICKED if option.id in question.right_options else LEFT],
+            )
+            for option in table.options(question)
+        ]
+
+    def overview(self, question: Question, table: AnswerTable, correct: Mask | None) -> Overview:
+        note = _("People could tick several options, so shares can add up to more than 100%.")
+        return replace(super().overview(question, table, correct), overlaps=True, note=note)
+
+    def published(self, question: Question, table: AnswerTable) -> Iterable[NDArray[Any]]:
+        return list(table[question].T)
+
     def variables(self, question: Question, table: AnswerTable) -> list[Variable]:
         answered = table.answered(question)
         ticks = [
@@ -64,6 +103,7 @@ class MultipleChoice(ChoiceType):
                 f"{question.name}[{option.label}]",
                 f"{question.title}: {option.label}",
                 np.where(answered, self.chose(table[question], option.id), np.nan),
+                is_tick=True,
             )
             for option in table.options(question)
         ]

@@ -1,17 +1,19 @@
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
+from numpy.typing import NDArray
 
 from common.text import clean_text
 from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import NUMBER, Column, Floats, Mask
 from surveys.types.base import Key, Measure, QuestionType, Settings, Variable
+from surveys.types.figures import Measurement
 from surveys.types.inputs import Input
 from tabular.numbers import clean_number, plain
 
@@ -68,8 +70,11 @@ class Number(QuestionType):
     def display(self, question: Question, answer: float) -> str:
         return plain(answer)
 
-    def numbers(self, question: Question, column: Column) -> Floats:
-        return np.asarray(column)
+    def as_measure(self, question: Question) -> Measurement:
+        return Measurement(lambda table: table[question], question.settings.get("unit", ""))
+
+    def published(self, question: Question, table: AnswerTable) -> Iterable[NDArray[Any]]:
+        return [np.nan_to_num(table[question])]
 
     def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
         try:

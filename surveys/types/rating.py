@@ -4,10 +4,13 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from common.text import clean_text
-from surveys.models import question_types
+from surveys.models import Question, question_types
+from surveys.table.answer_table import AnswerTable
+from surveys.table.storage import Floats
 from surveys.types.base import Measure, Settings
+from surveys.types.figures import Measurement
 from surveys.types.inputs import Input
-from surveys.types.single import SingleChoice
+from surveys.types.single import SingleChoice, option_codes
 
 
 @question_types.register
@@ -31,3 +34,9 @@ class Rating(SingleChoice):
     def clean_settings(self, settings: Mapping[str, Any]) -> Settings:
         ends = ("low_label", "high_label")
         return {end: clean_text(settings[end], 100) for end in ends if settings.get(end)}
+
+    def as_measure(self, question: Question) -> Measurement:
+        def values(table: AnswerTable) -> Floats:
+            return option_codes(table[question], table.points(question))
+
+        return Measurement(values, is_guessed=question.order_is_guessed)

@@ -3,13 +3,23 @@ from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext_lazy as _
+from numpy.typing import NDArray
 
 from surveys.models import Option, Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import CHOICE, Column, Floats, Mask
 from surveys.types.base import Key, Variable
-from surveys.types.choices import ChoiceType, option_named
+from surveys.types.choices import ByOption, ChoiceType, option_named
+from surveys.types.figures import Decision, Grouping
 from surveys.types.inputs import Input
+
+
+class ByChoice(ByOption):
+    def layers(self, table: AnswerTable) -> list[NDArray[np.int16]]:
+        ids = [option.id for option in self.groups(table)]
+        places = np.zeros(max(ids, default=0) + 1, np.int16)
+        places[ids] = range(1, len(ids) + 1)
+        return [places[table[self.question]]]
 
 
 @question_types.register
@@ -40,12 +50,16 @@ class SingleChoice(ChoiceType):
     def chose(self, column: Column, option_id: int) -> Mask:
         return np.asarray(column == option_id)
 
-    def numbers(self, question: Question, column: Column) -> Floats:
-        return _codes(column, [option for option in question.all_options if not option.missing])
+    def as_grouping(self, question: Question) -> Grouping:
+        return ByChoice(question)
+
+    def decisions(self, question: Question, table: AnswerTable) -> list[Decision]:
+        options = {option.id: option for option in table.options(question)}
+        return [Decision(table[question], options, question.right_options)]
 
     def variables(self, question: Question, table: AnswerTable) -> list[Variable]:
         labels = {option.code: option.label for option in table.options(question)}
-        codes = _codes(table[question], question.all_options)
+        codes = option_codes(table[question], question.all_options)
         return [
             Variable(question.name, question.title, codes, self.measure, labels),
             *self.other_variables(question, table),
@@ -62,7 +76,7 @@ class SingleChoice(ChoiceType):
         return np.asarray(right, np.float64)
 
 
-def _codes(column: Column, options: list[Option]) -> Floats:
+def option_codes(column: Column, options: list[Option]) -> Floats:
     """NaN for whoever chose none of these."""
     codes = np.full(max([column.max(initial=0), *(option.id for option in options)]) + 1, np.nan)
     for option in options:

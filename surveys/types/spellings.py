@@ -7,7 +7,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from surveys.models import Option
 from surveys.table.storage import Mask
+
+MOST_LISTED = 8
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,13 @@ class Spellings:
         places = np.zeros(len(typed), np.intp)
         places[ranked] = np.arange(1, len(ranked) + 1)
         return cls([typed[way] for way in ranked], np.append(places[heads], 0)[rows])
+
+    @property
+    def commonest(self) -> list[Option]:
+        """As options, whose ids are their `places`."""
+        return [
+            Option(place, text, place) for place, text in enumerate(self.texts[:MOST_LISTED], 1)
+        ]
 
     def counts(self, among: Mask | None = None) -> list[int]:
         places = self.places if among is None else self.places[among]

@@ -3,6 +3,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
@@ -12,8 +13,9 @@ from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import TEXT, Column, Floats, Mask
 from surveys.types.base import Key, QuestionType, Variable
+from surveys.types.figures import Count, Overview
 from surveys.types.inputs import Input
-from surveys.types.spellings import Spellings
+from surveys.types.spellings import MOST_LISTED, Spellings
 
 
 def as_compared(key: Key, text: str) -> str:
@@ -36,6 +38,22 @@ class TextType(QuestionType):
         if self.storage.is_prose:
             return None
         return Spellings.of(column, partial(as_compared, question.key or {}))
+
+    def overview(self, question: Question, table: AnswerTable, correct: Mask | None) -> Overview:
+        """A spelling is right if the key accepts it, or all who typed it were given full marks."""
+        if not (spellings := self.spellings(question, table[question])):
+            heading = _("Latest answers")
+            return Overview(is_typed=True, quoted_column=question.column, quoted_heading=heading)
+        common, counts = spellings.commonest, spellings.counts()[:MOST_LISTED]
+        right = np.zeros(len(common), bool)
+        if correct is not None and common:
+            right |= np.equal(spellings.counts(correct)[:MOST_LISTED], counts)
+            right |= self.credit(pa.array(each.label for each in common), question.key or {}) == 1
+        return Overview(
+            list(map(Count, common, counts, right.tolist())),
+            is_typed=True,
+            note=_("The most common answers."),
+        )
 
     def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
         return contains(self.texts(question, table), words)

@@ -21,6 +21,7 @@ from analysis.blocks.agreement.sources import (
 from analysis.blocks.base import Block, Category, Data, Finding, Options, Urgency
 from analysis.blocks.options import OptionsForm, QuestionsField
 from analysis.naming import listed
+from analysis.samples.groups import can_group
 from analysis.samples.rare_labels import shown_labels
 from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample, UnavailableError
 from common.undefined import Undefined
@@ -97,7 +98,7 @@ class RaterAgreement(Block):
         questions = [rater for rater in raters if isinstance(rater, Question)]
         if sample.public:
             found = for_sharing(found)
-            if sum(question.kind.has_options for question in questions) == len(raters):
+            if sum(map(can_group, questions)) == len(raters):
                 found = replace(found, categories=shown_labels(found.categories, questions))
         else:
             found = replace(found, disputes=_named(found.disputes, sample))

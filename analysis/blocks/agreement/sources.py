@@ -11,6 +11,14 @@ from django.utils.translation import gettext as _
 
 from analysis.blocks.agreement.panel import Doubt, Panel, of_numbers
 from analysis.blocks.options import Extra
+from analysis.samples.groups import (
+    can_group,
+    can_measure,
+    gives_one_group,
+    group_numbers,
+    measured,
+    members,
+)
 from analysis.samples.sample import Sample, UnavailableError
 from analysis.stats.many_raters import Level
 from common.text import folded
@@ -36,8 +44,7 @@ _RATER_NAME = re.compile(
 
 
 def can_rate(question: Question) -> bool:
-    kind = question.kind
-    return (kind.has_options or kind.is_numeric) and not kind.takes_several
+    return gives_one_group(question) or can_measure(question)
 
 
 def likely_raters(questions: Sequence[Question]) -> list[Question]:
@@ -75,7 +82,7 @@ def _marked_twice(sample: Sample) -> dict[str, tuple[str, Question, Mark.Round]]
 def panel_of(sample: Sample, raters: Sequence[Rater], level: Level | None = None) -> Panel:
     """Without a `level`, the one that the questions' type implies."""
     table = sample.counted.table
-    listed = [r for r in raters if isinstance(r, Question) and r.kind.has_options]
+    listed = [r for r in raters if isinstance(r, Question) and can_group(r)]
     if len(listed) == len(raters):
         return _of_options(listed, table, level)
     marks = _marked_twice(sample) if any(isinstance(rater, str) for rater in raters) else {}
@@ -94,7 +101,7 @@ def missing_ratings(sample: Sample, raters: Sequence[Question]) -> int:
     """How many ratings are such as "Not applicable", and so count as none."""
     table = sample.counted.table
     return sum(
-        int(np.count_nonzero(rater.kind.chose(table[rater], option.id)))
+        int(np.count_nonzero(members(rater, table, option.id)))
         for rater in raters
         for option in rater.all_options
         if option.missing
@@ -110,8 +117,8 @@ def _points(sample: Sample, question: Question, round: int) -> Floats:
 
 
 def _numbers(question: Question, table: AnswerTable) -> Floats:
-    if not question.kind.has_options:
-        return question.kind.numbers(question, table[question])
+    if not can_group(question):
+        return measured(question, table)
     options = table.points(question)
     if (values := _as_numbers([option.label for option in options])) is None:
         raise UnavailableError(
@@ -122,9 +129,8 @@ def _numbers(question: Question, table: AnswerTable) -> Floats:
 
 
 def _looked_up(question: Question, table: AnswerTable, values: dict[Option, float]) -> Floats:
-    by_id = np.full(max((option.id for option in question.all_options), default=0) + 1, np.nan)
-    by_id[[option.id for option in values]] = list(values.values())
-    return np.asarray(by_id[table[question]])
+    by_place = [np.nan, *(values.get(option, np.nan) for option in table.options(question))]
+    return np.array(by_place).take(group_numbers(question, table))
 
 
 def _as_numbers(labels: Sequence[str]) -> list[float] | None:

@@ -10,6 +10,7 @@ from analysis.blocks.compare import sentences, sides
 from analysis.blocks.compare.comparison import Comparison, compare_all
 from analysis.blocks.compare.display import CHOICES, Cells, Display, Mode, View, panel
 from analysis.blocks.options import Extra, OptionsForm, QuestionField
+from analysis.samples.groups import can_group
 from analysis.samples.sample import Sample, UnavailableError
 from analysis.totals import PASS_DECISIONS_WAIT, require_respondents, score_notes
 from surveys.models import Question
@@ -29,7 +30,7 @@ class ComparedField(QuestionField):
 
 class CompareOptions(OptionsForm):
     by = QuestionField(
-        sides.can_group,
+        can_group,
         sides.grouping_results,
         label=_("How do responses differ based on:"),
         error_messages={"required": _("Choose a question to group people by.")},
@@ -68,7 +69,7 @@ class CompareResponses(Block):
 
     def why_unavailable(self, sample: Sample) -> str | None:
         results = sides.results(sample)
-        if not results and not any(map(sides.can_group, sample.questions)):
+        if not results and not any(map(can_group, sample.questions)):
             return str(_("Add a question with options to group by"))
         if sum(map(sides.can_compare, sample.questions)) + len(results) < 2:
             return str(_("Add a second question with options or numbers"))

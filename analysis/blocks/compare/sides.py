@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from analysis.blocks.options import Extra
-from analysis.samples.groups import group_numbers
+from analysis.samples.groups import can_group, can_measure, grouping_of, measure_of
 from analysis.samples.sample import Sample
 from analysis.stats.crosstab import Ticks, cross_count, cross_count_ticks
 from common.markup import plain_text
@@ -63,12 +63,8 @@ class Groups:
         return replace(self, labels=labels, layers=[renumbered[layer] for layer in self.layers])
 
 
-def can_group(question: Question) -> bool:
-    return question.kind.has_options
-
-
 def can_compare(question: Question) -> bool:
-    return question.kind.has_options or question.kind.is_numeric
+    return can_group(question) or can_measure(question)
 
 
 def results(sample: Sample) -> list[Extra]:
@@ -92,27 +88,15 @@ def groups_of(subject: Subject, cohort: Cohort) -> Groups | None:
     if subject == PASS:
         outcome = (cohort.scores.passed + 2 * cohort.scores.failed).astype(np.int16)
         return Groups([_("Passed"), _("Failed")], [outcome])
-    if not isinstance(subject, Question) or not subject.kind.has_options:
+    if not isinstance(subject, Question) or not (grouping := grouping_of(subject)):
         return None
-    options, column = cohort.table.options(subject), cohort.table[subject]
-    labels = [plain_text(option.label) or option.label for option in options]
-    if not options:
-        return Groups([], [np.zeros(len(cohort), np.int16)])
-    if subject.kind.takes_several:
-        layers = [
-            subject.kind.chose(column, option.id) * np.int16(position)
-            for position, option in enumerate(options, 1)
-        ]
-        return Groups(labels, layers, overlap=True)
-    return Groups(labels, [group_numbers(subject, cohort.table)])
+    labels = [plain_text(group.label) or group.label for group in grouping.groups(cohort.table)]
+    return Groups(labels, grouping.layers(cohort.table), grouping.overlaps)
 
 
 def amounts_of(subject: Subject, cohort: Cohort) -> Floats | None:
     """NaN for a blank. A guessed scale has no amounts."""
     if subject == SCORE:
         return cohort.scores.totals
-    if isinstance(subject, Question) and subject.kind.is_numeric:
-        if subject.kind.has_options and subject.order_is_guessed:
-            return None
-        return subject.kind.numbers(subject, cohort.table[subject])
-    return None
+    measure = measure_of(subject) if isinstance(subject, Question) else None
+    return measure.values(cohort.table) if measure and not measure.is_guessed else None

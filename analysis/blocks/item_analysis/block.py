@@ -8,7 +8,14 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Finding, Options, Urgency
-from analysis.blocks.item_analysis.choices import Choice, choices, choices_chart, why_hidden
+from analysis.blocks.item_analysis.choices import (
+    Choice,
+    Part,
+    choices,
+    choices_chart,
+    parts,
+    why_hidden,
+)
 from analysis.charts import Axis, Bar, Bars, Point, Scatter, Zone
 from analysis.formatting import fixed, number, percent, signed
 from analysis.naming import listed
@@ -38,6 +45,7 @@ class Item:
     verdict: str | None
     advice: str | None
     options: list[Choice]
+    parts: list[Part]
 
 
 @blocks.register
@@ -104,6 +112,7 @@ def item_at(sample: Sample, test: ScoredTest, place: int, judged: bool) -> Item:
     verdict = graded_verdict(question, judgement, difficulty) if judgement else None
     answered = test.items.answered[:, place]
     gain = alpha_gain(test.headline.alpha, statistics.alpha_if_deleted)
+    decisions = question.kind.decisions(question, sample.first.table)
     return Item(
         question=question,
         difficulty=difficulty,
@@ -114,7 +123,8 @@ def item_at(sample: Sample, test: ScoredTest, place: int, judged: bool) -> Item:
         blanks=len(answered) - int(np.count_nonzero(answered)),
         verdict=verdict,
         advice=str(WORDS[verdict].advice) if verdict else None,
-        options=choices(sample, test, place),
+        options=choices(sample, test, place, decisions),
+        parts=parts(sample, test, place, decisions),
     )
 
 

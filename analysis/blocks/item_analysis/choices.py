@@ -15,11 +15,14 @@ from analysis.stats.score_groups import Shares, option_shares
 from common.markup import plain_text
 from common.undefined import Figure, Undefined
 from surveys.models import Treatment
-from surveys.table.answer_table import AnswerTable
+from surveys.types.figures import Decision
 
 # The palette has eight colours, one of which is too like the key's.
 DISTRACTOR_TONES = "1345786"
 LONGEST_LABEL = 72
+
+# An answer's label, whether it is right, and who gave it.
+Row = tuple[str, bool, Shares]
 
 
 @dataclass(frozen=True)
@@ -33,46 +36,80 @@ class Choice:
     bands: list[float]
 
 
+@dataclass(frozen=True)
+class Part:
+    """One pair, blank or item of a question. `right` is None where no key is in force."""
+
+    label: str
+    right: Choice | None
+    options: list[Choice]
+
+    @property
+    def commonest_mistake(self) -> Choice | None:
+        wrong = [each for each in self.options if each.count and not each.is_key]
+        return max(wrong, key=lambda each: each.count, default=None) if self.right else None
+
+    @property
+    def key(self) -> list[str]:
+        return [each.label for each in self.options if each.is_key]
+
+
 def why_hidden(sample: Sample, test: ScoredTest) -> Undefined | None:
     """What stands in for the figures of score groups that are too small for a shared link."""
     return withheld() if sample.hides(test.groups.size) else None
 
 
-def choices(sample: Sample, test: ScoredTest, place: int) -> list[Choice]:
-    """A row per option, or per outcome for a question that has no options."""
-    hidden = why_hidden(sample, test)
-    return [
-        Choice(
-            label,
-            is_key,
-            shares.count,
-            shares.overall,
-            hidden or shares.lower,
-            hidden or shares.upper,
-            [] if hidden else shares.bands,
+def choices(
+    sample: Sample, test: ScoredTest, place: int, decisions: list[Decision]
+) -> list[Choice]:
+    """A row per option, or per outcome for a question that is not answered by choosing."""
+    is_keyed = test.items.questions[place].treatment == Treatment.KEYED
+    whole = [decision for decision in decisions if not decision.part]
+    rows = [row for decision in whole for row in _answers(test, decision, is_keyed)]
+    return [_choice(sample, test, *row) for row in rows or _outcomes(test, place)]
+
+
+def parts(sample: Sample, test: ScoredTest, place: int, decisions: list[Decision]) -> list[Part]:
+    is_keyed = test.items.questions[place].treatment == Treatment.KEYED
+    found = []
+    for decision in (decision for decision in decisions if decision.part):
+        (right,) = option_shares(np.isin(decision.picks, list(decision.right)), [1], test.groups)
+        rows = [] if sample.public and decision.is_typed else _answers(test, decision, is_keyed)
+        found.append(
+            Part(
+                decision.part,
+                _choice(sample, test, _("Right"), True, right) if is_keyed else None,
+                [_choice(sample, test, *row) for row in rows],
+            )
         )
-        for label, is_key, shares in _tally(test, sample.first.table, place)
+    return found
+
+
+def _choice(sample: Sample, test: ScoredTest, label: str, is_key: bool, shares: Shares) -> Choice:
+    hidden = why_hidden(sample, test)
+    lower, upper = hidden or shares.lower, hidden or shares.upper
+    bands = [] if hidden else shares.bands
+    return Choice(label, is_key, shares.count, shares.overall, lower, upper, bands)
+
+
+def _answers(test: ScoredTest, decision: Decision, is_keyed: bool) -> list[Row]:
+    options = decision.reported
+    shares = option_shares(decision.picks, list(options), test.groups) if options else []
+    return [
+        (option.label, is_keyed and pick in decision.right, each)
+        for (pick, option), each in zip(options.items(), shares, strict=True)
     ]
 
 
-def _tally(test: ScoredTest, table: AnswerTable, place: int) -> list[tuple[str, bool, Shares]]:
-    question, groups = test.items.questions[place], test.groups
-    if not question.kind.has_options:
-        items = test.items
-        earned = items.points[:, place] > 0
-        # Each of these implies the one before it.
-        stages = [items.answered[:, place] | earned, earned, items.correct[:, place]]
-        outcomes = np.asarray(np.sum(stages, axis=0, dtype=np.int8))
-        full, part, none = option_shares(outcomes, [3, 2, 1], groups)
-        partial = [(_("Partial credit"), False, part)] if part.count else []
-        return [(_("Full credit"), True, full), *partial, (_("No credit"), False, none)]
-    options, column = table.options(question), table[question]
-    if question.kind.takes_several:
-        shares = [option_shares(question.kind.chose(column, o.id), [1], groups)[0] for o in options]
-    else:
-        shares = option_shares(column, [option.id for option in options], groups)
-    key = question.key["options"] if question.treatment == Treatment.KEYED and question.key else []
-    return [(o.label, o.id in key, each) for o, each in zip(options, shares, strict=True)]
+def _outcomes(test: ScoredTest, place: int) -> list[Row]:
+    items = test.items
+    earned = items.points[:, place] > 0
+    # Each of these implies the one before it.
+    stages = [items.answered[:, place] | earned, earned, items.correct[:, place]]
+    outcomes = np.asarray(np.sum(stages, axis=0, dtype=np.int8))
+    full, part, none = option_shares(outcomes, [3, 2, 1], test.groups)
+    partial = [(_("Partial credit"), False, part)] if part.count else []
+    return [(_("Full credit"), True, full), *partial, (_("No credit"), False, none)]
 
 
 def choices_chart(name: str, rows: list[Choice]) -> Lines | None:

@@ -98,8 +98,7 @@ def _label(suspect: Suspect, option: Option) -> str:
 
 def _named(suspect: Suspect, options: list[Option]) -> str:
     quoted = [_("“%(label)s”") % {"label": _label(suspect, option)} for option in options]
-    word = _("and") if suspect.question.kind.takes_several else _("or")
-    return str(get_text_list(quoted, word))
+    return str(get_text_list(quoted, suspect.question.kind.key_conjunction))
 
 
 def _in_words(suspect: Suspect) -> list[str]:

@@ -6,16 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.samples.groups import can_group
 from analysis.samples.sample import Sample
 from analysis.stats.arrays import Integers
 from analysis.stats.key_check import KeyReview, OptionUse, review_key
 from grading.scoring import Items
 from surveys.models import Option, Question, Treatment
-from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Floats
+from surveys.types.figures import Decision
 
-# An option of a tick-all-that-apply question is weighed as a question with these two answers.
-LEFT, TICKED = 1, 2
 # Credit is counted in whole sixtieths, so that its sum is exact in any order.
 PARTS = 60
 
@@ -66,16 +65,16 @@ class Checked:
 
 @dataclass(frozen=True)
 class _Weighed:
-    """What single and multiple choice both come to. No `suggested` options: the key stands."""
+    """With no `suggested` options, the key stands."""
 
-    uses: list[OptionUse]
+    uses: list[tuple[Option, OptionUse]]
     answered: int
     suggested: set[int]
     decisive: KeyReview
 
 
 def can_check(question: Question) -> bool:
-    return question.kind.has_options and question.treatment == Treatment.KEYED
+    return can_group(question) and question.treatment == Treatment.KEYED
 
 
 def check_keys(sample: Sample, items: Items) -> Iterator[Checked]:
@@ -86,10 +85,9 @@ def check_keys(sample: Sample, items: Items) -> Iterator[Checked]:
     for question, credit in zip(items.questions, credits, strict=True):
         if not can_check(question) or question in sample.filtered_questions:
             continue
-        options, key = table.options(question), set((question.key or {})["options"])
-        weigh = _weigh_ticks if question.kind.takes_several else _weigh_choice
-        if weighed := weigh(table, question, options, key, (total - credit + PARTS // 2) // PARTS):
-            used = list(zip(options, weighed.uses, strict=True))
+        decisions, key = question.kind.decisions(question, table), set(question.right_options)
+        if weighed := _weigh(decisions, (total - credit + PARTS // 2) // PARTS):
+            used = weighed.uses
             dead = {o: use.share for o, use in used if use.dead and not (o.is_other or o.retired)}
             suspect = _suspect(sample, question, key, used, weighed)
             yield Checked(question, suspect, DeadDistractors(question, {} if suspect else dead))
@@ -101,30 +99,21 @@ def _credit(points: Floats, maximum: float) -> NDArray[np.int8]:
     return parts.clip(0, PARTS, out=parts).round(out=parts).astype(np.int8)
 
 
-def _weigh_choice(
-    table: AnswerTable, question: Question, options: list[Option], key: set[int], rest: Integers
-) -> _Weighed | None:
-    if not (review := review_key(table[question], [option.id for option in options], key, rest)):
-        return None
-    suggested = {review.suggested} if review.suggested else set()
-    return _Weighed(list(review.options), review.answered, suggested, review)
-
-
-def _weigh_ticks(
-    table: AnswerTable, question: Question, options: list[Option], key: set[int], rest: Integers
-) -> _Weighed | None:
-    """Each option is one more chance of a false alarm, so only strong evidence counts here."""
-    answered, reviews = table.answered(question).astype(np.int8), {}
-    for option in options:
-        choices = answered + question.kind.chose(table[question], option.id)
-        right = TICKED if option.id in key else LEFT
-        if not (review := review_key(choices, (LEFT, TICKED), {right}, rest)):
+def _weigh(decisions: list[Decision], rest: Integers) -> _Weighed | None:
+    """Each decision is one more chance of a false alarm, so of several only strong doubts count."""
+    reviews, uses, suggested, is_doubted = [], [], set[int](), False
+    for decision in decisions:
+        review = review_key(decision.picks, list(decision.answers), set(decision.right), rest)
+        if not review:
             return None
-        reviews[option.id] = review
-    doubted = {option for option, review in reviews.items() if review.strong}
-    decisive = max(reviews.values(), key=lambda review: review.log_odds or -np.inf)
-    uses = [review.options[1] for review in reviews.values()]
-    return _Weighed(uses, decisive.answered, key ^ doubted if doubted else set(), decisive)
+        reviews.append(review)
+        options, right = decision.reported, decision.right
+        uses += [(options[use.option], use) for use in review.options if use.option in options]
+        if review.suggested and (review.strong or len(decisions) == 1):
+            right, is_doubted = [review.suggested], True
+        suggested |= {options[pick].id for pick in right if pick in options}
+    decisive = max(reviews, key=lambda review: review.log_odds or -np.inf)
+    return _Weighed(uses, decisive.answered, suggested if is_doubted else set(), decisive)
 
 
 def _suspect(

@@ -55,7 +55,7 @@ class PassMark:
 
 def lowest_possible(scores: Scores) -> float:
     """Every penalty drawn; or lower still, if imported points were."""
-    penalties = sum(q.penalty for q in scores.questions if q.points and q.kind.takes_penalty)
+    penalties = sum(q.kind.penalty(q) for q in scores.questions if q.points)
     return min(-float(penalties), float(scores.totals.min()))
 
 

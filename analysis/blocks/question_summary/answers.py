@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
-import pyarrow as pa
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from analysis.blocks.base import PAGE_ONLY
+from analysis.samples.groups import measure_of
 from analysis.samples.privacy import hidden_options, withheld
 from analysis.samples.rare_labels import is_stand_in
 from analysis.samples.sample import Sample
@@ -16,10 +18,11 @@ from analysis.totals import share_correct
 from common.markup import plain_text
 from common.undefined import Figure, Undefined
 from surveys.models import Question, Treatment
+from surveys.types.figures import Count, Decision, Overview, Rank
 
-MOST_WRITTEN = 8
 MOST_PASSAGES = 4
 LONGEST_PASSAGE = 280
+NOT_SHARED = gettext_lazy("Written answers are not shown on a shared link.")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,26 @@ class Tally:
     share: Figure
     is_right: bool = False
     is_missing: bool = False
+
+
+@dataclass(frozen=True)
+class Part:
+    """One pair or blank of a question. `correct` is None where no key is in force."""
+
+    label: str
+    correct: float | None
+    tallies: list[Tally]
+    withheld: str = ""
+
+
+@dataclass(frozen=True)
+class Ranked:
+    item: str
+    mean_rank: Figure
+    first: int | Undefined
+    # Of those who answered.
+    share_first: Figure
+    right_place: int | None
 
 
 @dataclass(frozen=True)
@@ -56,6 +79,9 @@ class Summary:
     passages: list[str] = field(default_factory=list)
     # Why the answers are not shown.
     withheld: str = ""
+    parts: list[Part] = field(default_factory=list)
+    ranks: list[Ranked] = field(default_factory=list)
+    overview: Overview = field(default_factory=Overview, metadata=PAGE_ONLY)
 
 
 def summarise(sample: Sample, question: Question) -> Summary:
@@ -71,59 +97,82 @@ def summarise(sample: Sample, question: Question) -> Summary:
         correct = share_correct(sample, scores, scores.questions.index(question))
     if not answered:
         return summary(correct)
-    if sample.public and kind.is_free_text:
-        reason = _("Written answers are not shown on a shared link.")
-        return summary(correct, withheld=reason)
+    is_keyed = _is_keyed(sample, question)
+    scores = sample.counted.scores if is_keyed else None
+    right = scores.correct[:, scores.questions.index(question)] if scores else None
+    overview = kind.overview(question, table, right)
+    if sample.public and overview.is_typed:
+        return summary(correct, withheld=str(NOT_SHARED))
     base = answered if correct is None else sample.size
-    tallies = (_options if kind.has_options else _most_common)(sample, question, base)
-    numbers = _numbers(sample, question) if kind.is_numeric else None
-    return summary(correct, tallies, numbers, _passages(sample, question))
+    return summary(
+        correct,
+        _tallies(sample, question, overview, base),
+        _numbers(sample, question, overview),
+        _passages(sample, overview),
+        parts=[_part(sample, question, part, base, is_keyed) for part in overview.parts],
+        ranks=_ranks(sample, question, overview, answered),
+        overview=overview,
+    )
 
 
-def _options(sample: Sample, question: Question, base: int) -> list[Tally]:
-    table = sample.counted.table
-    options = table.options(question)
-    counts = [int(np.count_nonzero(question.kind.chose(table[question], o.id))) for o in options]
-    hidden = hidden_options(sample, question, counts)
-    right = question.right_options if _is_keyed(sample, question) else []
-    rare = {place for place in hidden if is_stand_in(options[place])}
+def _tallies(sample: Sample, question: Question, overview: Overview, base: int) -> list[Tally]:
+    counts = overview.counts
+    sizes = [count.people for count in counts]
+    hidden = hidden_options(sample, question, sizes, overlap=overview.overlaps)
+    rare = {place for place in hidden if is_stand_in(counts[place].answer)}
     return [
         Tally(
-            plain_text(option.label),
-            withheld() if place in hidden else count,
-            withheld() if place in hidden else count / base,
-            option.id in right,
-            option.missing,
+            count.answer.label if overview.is_typed else plain_text(count.answer.label),
+            withheld() if place in hidden else count.people,
+            withheld() if place in hidden else count.people / base,
+            count.is_right,
+            count.answer.missing,
         )
-        for place, (option, count) in enumerate(zip(options, counts, strict=True))
+        for place, count in enumerate(counts)
         if place not in rare
     ] + [Tally(_("Rare answers"), withheld(), withheld())] * bool(rare)
 
 
-def _most_common(sample: Sample, question: Question, base: int) -> list[Tally]:
-    """A spelling is right if the key accepts it, or all who typed it were given full marks."""
-    cohort = sample.counted
-    if not (spellings := question.kind.spellings(question, cohort.table[question])):
-        return []
-    texts, counts = spellings.texts[:MOST_WRITTEN], spellings.counts()[:MOST_WRITTEN]
-    right = np.zeros(len(texts), bool)
-    if _is_keyed(sample, question):
-        correct = cohort.scores.correct[:, cohort.scores.questions.index(question)]
-        right |= np.equal(spellings.counts(correct)[:MOST_WRITTEN], counts)
-        right |= question.kind.credit(pa.array(texts), question.key or {}) == 1
+def _part(sample: Sample, question: Question, part: Decision, base: int, is_keyed: bool) -> Part:
+    right = list(part.right) if is_keyed else []
+    people = np.bincount(part.picks, minlength=max([0, *part.answers, *right]) + 1)
+    correct = int(people[right].sum()) / base if is_keyed else None
+    if sample.public and part.is_typed:
+        return Part(part.part, correct, [], str(NOT_SHARED))
+    counts = [Count(o, int(people[pick]), pick in right) for pick, o in part.reported.items()]
+    overview = Overview(counts, is_typed=part.is_typed)
+    return Part(part.part, correct, _tallies(sample, question, overview, base))
+
+
+def _ranks(sample: Sample, question: Question, overview: Overview, answered: int) -> list[Ranked]:
+    hidden = hidden_options(sample, question, [rank.first for rank in overview.ranks])
     return [
-        Tally(text, count, count / base, is_right)
-        for text, count, is_right in zip(texts, counts, right.tolist(), strict=True)
+        Ranked(
+            plain_text(rank.item.label),
+            _mean_rank(sample, rank),
+            withheld() if place in hidden else rank.first,
+            withheld() if place in hidden else rank.first / answered,
+            rank.right_place,
+        )
+        for place, rank in enumerate(overview.ranks)
     ]
+
+
+def _mean_rank(sample: Sample, rank: Rank) -> Figure:
+    if not rank.people:
+        return Undefined(_("Nobody ranked this item."))
+    return withheld() if sample.hides(rank.people) else rank.sum_of_places / rank.people
 
 
 def _is_keyed(sample: Sample, question: Question) -> bool:
     return sample.survey.is_graded and question.is_scored and question.treatment == Treatment.KEYED
 
 
-def _numbers(sample: Sample, question: Question) -> Numbers | None:
-    """None if everybody chose a missing option."""
-    values = question.kind.numbers(question, sample.counted.table[question])
+def _numbers(sample: Sample, question: Question, overview: Overview) -> Numbers | None:
+    """None if the question measures nothing, or everybody chose a missing option."""
+    if not (measure := measure_of(question)):
+        return None
+    values = measure.values(sample.counted.table)
     values = values[~np.isnan(values)]
     if not len(values):
         return None
@@ -132,14 +181,13 @@ def _numbers(sample: Sample, question: Question) -> Numbers | None:
     if sample.public:
         return Numbers(len(values), mean, median, sd, withheld(), withheld(), None)
     low, high = float(values.min()), float(values.max())
-    bins = None if question.kind.has_options else bin_values(values, low, high, outwards=True)
+    bins = None if overview.counts else bin_values(values, low, high, outwards=True)
     return Numbers(len(values), mean, median, sd, low, high, bins)
 
 
-def _passages(sample: Sample, question: Question) -> list[str]:
-    is_long = question.kind.storage.is_prose
-    if sample.public or not (is_long or any(option.is_other for option in question.all_options)):
+def _passages(sample: Sample, overview: Overview) -> list[str]:
+    if sample.public or not overview.quoted_column:
         return []
-    column = question.column if is_long else question.other_column
-    latest = sample.with_prose.counted.table.prose(column).drop_null()[-MOST_PASSAGES:]
+    written = sample.with_prose.counted.table.prose(overview.quoted_column)
+    latest = written.drop_null()[-MOST_PASSAGES:]
     return [Truncator(text).chars(LONGEST_PASSAGE) for text in reversed(latest.to_pylist())]

@@ -10,11 +10,12 @@ from analysis.charts import Axis, Bar, Bars, Chart, Histogram
 from analysis.formatting import DASH, number, percent
 from analysis.histograms import bin_labels
 from analysis.naming import gist, short_title
-from analysis.samples.groups import is_graded
+from analysis.samples.groups import can_group, is_graded, measure_of
 from analysis.samples.sample import Sample, UnavailableError
 from analysis.totals import require_respondents
 from common.direction import isolated
 from common.undefined import Undefined
+from surveys.types.naming import other_questions
 
 LONGEST_HEADING = 200
 LONGEST_ANSWER = 120
@@ -31,7 +32,7 @@ class AnyQuestionField(QuestionField):
 
 class SummaryOptions(OptionsForm):
     question = AnyQuestionField(
-        lambda question: not question.kind.is_identifier, label=_("Question"), required=False
+        lambda question: bool(other_questions([question])), label=_("Question"), required=False
     )
 
 
@@ -46,9 +47,7 @@ class QuestionSummary(Block):
 
     def compute(self, sample: Sample, options: Options) -> Data:
         chosen = options["question"]
-        questions = (
-            [chosen] if chosen else [q for q in sample.questions if not q.kind.is_identifier]
-        )
+        questions = [chosen] if chosen else other_questions(sample.questions)
         if not questions:
             raise UnavailableError(_("The survey has no questions yet."))
         require_respondents(sample)
@@ -76,7 +75,7 @@ class QuestionSummary(Block):
         majorities = [
             (tally.share, summary.question, tally.answer)
             for summary in data["questions"]
-            if summary.question.kind.has_options and not is_graded(summary.question)
+            if can_group(summary.question) and not is_graded(summary.question)
             if summary.answered >= FEWEST_FOR_A_FINDING and summary.question not in data["filtered"]
             for tally in summary.tallies
             if not isinstance(tally.share, Undefined) and tally.share >= CLEAR_MAJORITY
@@ -97,9 +96,9 @@ def _chart(summary: Summary) -> Chart | None:
     if summary.tallies:
         keyed = any(tally.is_right for tally in summary.tallies)
         return Bars(title, [_bar(tally, keyed) for tally in summary.tallies], high=1)
-    if summary.numbers and (bins := summary.numbers.bins):
-        unit = summary.question.settings.get("unit", "")
-        axis = Axis(unit, format=lambda value: number(value, 4), whole=bins.whole)
+    measure = measure_of(summary.question)
+    if measure and summary.numbers and (bins := summary.numbers.bins):
+        axis = Axis(measure.unit, format=lambda value: number(value, 4), whole=bins.whole)
         return Histogram(
             title, bins.edges, bins.counts, axis, labels=bin_labels(bins), size="small"
         )

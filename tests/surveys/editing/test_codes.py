@@ -21,7 +21,7 @@ def test_a_scale_relabelled_from_zero_counts_from_zero(signed_in, survey):
         answer(survey, cell)
     save(signed_in, survey, open_editor(signed_in, survey, question), option_label=list("01234"))
     assert codes(question) == [0, 1, 2, 3, 4]
-    assert question.kind.numbers(question, load_table(survey)[question]).tolist() == [0, 4]
+    assert question.kind.as_measure(question).values(load_table(survey)).tolist() == [0, 4]
 
 
 @pytest.mark.parametrize(
