@@ -26,6 +26,7 @@ from tabular.table import Table
 ANSWERS, ID, TOTAL, DETAIL = ColumnRole.DATA, ColumnRole.ID, ColumnRole.TOTAL, ColumnRole.DETAIL
 CLASS_OR_DATE = re.compile(r"\d{1,2} ?[A-Za-z]|\d{1,4}([./-])\d\d?\1\d{1,4}.*")
 LETTER = re.compile(r"[A-Ha-h]")
+QUESTION = re.compile(r"(q|question)[ _.]?\d{1,3}[a-z]?", re.I)
 SAMPLE_ROWS = 2000
 # One role is a finding. Several are a doubt, the likeliest first.
 Verdict = tuple[ColumnRole, ...]
@@ -65,6 +66,14 @@ class _Finder:
         for at in everything:
             if places[at] in given:
                 continue
+            if at == 0 and self._is_on_its_side():
+                message = _(
+                    "Column %(number)s seems to list the questions, but each person needs a row. "
+                    "Swap the rows and columns (Paste Special, then Transpose), or say that it "
+                    "holds IDs."
+                )
+                self.reading.ask("column", places[at], message % {"number": places[at]}, ID)
+                continue
             verdict = self._named(at, ColumnRole(role)) if (role := named[at]) else self._other(at)
             self.reading.columns[places[at]] = verdict[0]
             if len(verdict) > 1:
@@ -74,6 +83,12 @@ class _Finder:
                     else _("Column %(number)s is unlike the others. What does it hold?")
                 ) % {"number": places[at], "name": shorten(self.headers[at])}
                 self.reading.ask("column", places[at], message, *verdict)
+
+    def _is_on_its_side(self) -> bool:
+        labels = self.table.columns[0].counts
+        questions = sum(bool(QUESTION.fullmatch(label)) for label in labels)
+        is_headed_so = names_a_person(self.headers[0]) or any(map(QUESTION.fullmatch, self.headers))
+        return questions >= max(2, 0.7 * len(self.table)) and not is_headed_so
 
     def _lettered(self, free: list[int]) -> list[int]:
         """Whatever their headers, questions with a letter for a key belong together."""

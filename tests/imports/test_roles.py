@@ -48,6 +48,12 @@ def test_the_key_is_found_and_grades_only_the_questions(content):
     assert totals(imported(content)) == [3, 2, 1]
 
 
+@pytest.mark.parametrize("corner", ["", "Question"])
+def test_a_sheet_with_a_column_for_each_pupil_is_asked_about(corner):
+    content = f"{corner},Key,Ann,Bo\nQ1,C,C,A\nQ2,A,A,B\nQ3,B,B,B\n"
+    assert asked(content) == ["column-1"]
+
+
 @pytest.mark.parametrize("key", ["BD", '"B, D"', "B|D", "d b"])
 def test_several_letters_are_one_answer_however_they_are_written(key):
     survey = imported(f'id,Q1\nKey,{key}\n1,BD\n2,"B, D"\n3,D;B\n4,BC\n5,B\n')
