@@ -1,6 +1,6 @@
 """A whole survey in one zip file, and the copying that duplicating a survey shares with it.
 
-survey.json      the format's version, settings, sections, questions, views and roster
+survey.json      the format's version, settings, sections, questions, views, roster and imports
 responses.jsonl  a line for each response
 marks.jsonl      a line for each mark that a person gave
 images/          the pictures that the texts show

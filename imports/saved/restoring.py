@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.json
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.db import DataError, IntegrityError
+from django.db import DataError, IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from common.text import clean_text
@@ -22,11 +22,13 @@ from grading import letters
 from grading.models import Mark
 from imports.saved import DESIGN, FORMAT, MARKS, RESPONSES, VERSION, image_name
 from imports.saved.design import build
+from imports.saved.earlier_imports import restore_imports
 from imports.saved.records import Record, row_from
 from imports.staging import Stage
 from surveys.answers import OTHER_LIMIT
 from surveys.editing import history
 from surveys.editing.context import editing
+from surveys.editing.grids import number_grids
 from surveys.editing.images import store_image, tokens_in
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Participant, Question, Survey
@@ -70,19 +72,24 @@ def restore_survey(
         roster = {p["id"]: row_from(Participant, p, survey=survey) for p in design["roster"]}
         for person in roster.values():
             person.emailed = False  # Their link is new.
+        if not any("grid_number" in question for question in design["questions"]):
+            number_grids(design["sections"], design["questions"])
         with editing(survey, owner, copying=True):
             survey.save()
             questions = build(survey, design)
             Participant.objects.bulk_create(roster.values(), 500)
         progress(0.05, _("Checking the answers"))
         rows = _read_responses(archive, questions, roster)
-        batch = stage.reserve(survey, len(rows)) if len(rows) else None
+        numbers = rows["number"].to_pylist() if len(rows) else []
+        batch = stage.reserve(survey, len(rows)) if numbers else None
         if batch:
             progress(0.3, _("Storing the responses"))
             batches.fill(batch, rows, lambda done: progress(0.3 + 0.7 * done / len(rows)))
-            _restore_marks(archive, survey, questions, rows["number"].to_pylist())
+            _restore_marks(archive, survey, questions, numbers)
         history.add_entry(survey, owner, _("Restored from a saved file"))
-        stage.publish(survey, batch)
+        with transaction.atomic():
+            restore_imports(survey, design.get("imports", []), numbers)
+            stage.publish(survey, batch)
     return survey
 
 

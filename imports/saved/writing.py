@@ -9,6 +9,7 @@ from django.db.models.functions import Cast
 from grading.models import Mark
 from imports.saved import DESIGN, FORMAT, MARKS, RESPONSES, VERSION, image_name
 from imports.saved.design import design_of
+from imports.saved.earlier_imports import imports_of
 from imports.saved.records import dumps, record_of
 from surveys.editing.images import tokens_in
 from surveys.jobs.progress import Progress, no_progress
@@ -32,6 +33,7 @@ def save_survey(survey: Survey, path: Path, progress: Progress = no_progress) ->
             "version": VERSION,
             **design_of(survey, Question.with_removed.filter(survey=survey)),
             "roster": [record_of(person, id=person.pk) for person in survey.participants.all()],
+            "imports": imports_of(survey),
         }
         text = dumps(design, orjson.OPT_INDENT_2)
         archive.writestr(DESIGN, text)

@@ -23,7 +23,7 @@ from surveys.shuffling import question_orders
 from surveys.storing import responses
 from tabular.errors import UnreadableError
 from tests.factories import add_question, answer, change, make_survey
-from tests.imports.support import cells, times, totals
+from tests.imports.support import cells, imported, problem, times, totals
 
 
 @pytest.fixture
@@ -117,6 +117,19 @@ def test_a_saved_survey_restores_whole_where_its_images_are_unknown(exam, saved,
     assert [response.did_not_sit for response in copy.responses.all()] == [False, False, True]
     assert copy.participants.get().responses.count() == 2
     assert Mark.objects.get(question__survey=copy).comment == "Clear"
+
+
+def test_a_restored_survey_refuses_a_file_that_was_imported_into_it(owner, tmp_path):
+    first, second = "Q1,Q2\nA,B\nB,B\n", "Q1,Q2\nB,A\nA,A\n"
+    survey = imported(second, into=imported(first, owner=owner))
+    for response in survey.responses.all()[:2]:
+        responses.delete(response, owner)
+    save_survey(survey, tmp_path / "saved")
+
+    copy = restore_survey(tmp_path / "saved", owner)
+
+    assert "already imported" in problem(second, into=copy)
+    assert imported(first, into=copy).responses.count() == 4
 
 
 def test_a_restored_survey_knows_the_order_that_each_person_saw(survey, owner, tmp_path):
