@@ -1,7 +1,7 @@
 """Adding and editing questions, for the builder, imports and the API alike.
 
-Each takes the model's own fields, plus `options` (see `options.revised`), and raises
-`ValidationError` keyed by field.
+Each takes the model's own fields, plus `options` and `parts` (see each module's `revised`), and
+raises `ValidationError` keyed by field.
 """
 
 from collections.abc import Iterable
@@ -16,11 +16,12 @@ from django.utils.translation import gettext as _
 
 from common.text import clean_text
 from surveys import conditions
-from surveys.editing import codes, keys, options
+from surveys.editing import keys
 from surveys.editing.context import editing
 from surveys.editing.design import assign
+from surveys.editing.parts import Drafts
 from surveys.editing.rules import has_answers
-from surveys.models import Option, Question, ScoreChange, Survey, Treatment, question_types
+from surveys.models import Question, ScoreChange, Survey, Treatment, question_types
 from surveys.models.guards import EditConflictError
 from surveys.types.missing import with_usual_missing
 
@@ -131,7 +132,7 @@ def _next_name(survey: Survey) -> str:
 def _save(question: Question, fields: dict[str, Any]) -> None:
     given = {name: fields.pop(name) for name in SCORING_FIELDS if name in fields}
     scoring = {"key": question.key} | given
-    drafts = fields.pop("options", None)
+    lists = fields.pop("options", None), fields.pop("parts", None)
     if fields.get("show_if") not in (None, question.show_if):
         fields["show_if"] = conditions.cleaned(question, fields["show_if"])
         if not question.survey.is_graded:  # Its author is then shown no key to remove.
@@ -139,21 +140,20 @@ def _save(question: Question, fields: dict[str, Any]) -> None:
     was_scale = bool(question.pk) and question.kind.is_ungraded_scale(question.key)
     for name, value in fields.items():
         setattr(question, name, value)
-    _check(question, drafts, scoring["key"])
+    _check(question, Drafts(question, *lists, scoring["key"]))
     if question.pk and not was_scale and question.kind.is_ungraded_scale(scoring["key"]):
         question.all_options = with_usual_missing(question.all_options)
     scoring["key"] = _without_retired_options(question, scoring["key"])
     assign(question, keys.cleaned(question, scoring)).save()
 
 
-def _check(question: Question, drafts: list[options.Draft] | None, key: Any) -> None:
+def _check(question: Question, drafts: Drafts) -> None:
     if question.type not in question_types:
         known = ", ".join(question_types)
         raise ValidationError({"type": _("The types are: %(known)s.") % {"known": known}})
     field = "options"
     try:
-        if question.kind.has_options:
-            question.all_options = _options(question, drafts, key)
+        question.kind.revise(question, drafts)
         field = "settings"
         question.settings = question.kind.clean_settings(question.settings)
         field = "topics"
@@ -166,16 +166,10 @@ def _check(question: Question, drafts: list[options.Draft] | None, key: Any) -> 
         if not question.removed and namesakes.exists():
             raise ValidationError(_("Another question has this short name."))
     except ValidationError as error:
+        if hasattr(error, "error_dict"):
+            raise
         raise ValidationError({field: error.messages}) from None
     question.clean_fields(exclude=["survey"])
-
-
-def _options(question: Question, drafts: list[options.Draft] | None, key: Any) -> list[Option]:
-    kind, stored = question.kind, question.all_options
-    if drafts is None:  # It may just have become a scale.
-        return codes.following_labels(stored) if kind.is_numeric else stored
-    is_ungraded = kind.is_ungraded_scale(key)
-    return options.revised(stored, drafts, is_scale=kind.is_numeric, is_ungraded_scale=is_ungraded)
 
 
 def _without_retired_options(question: Question, key: Any) -> Any:

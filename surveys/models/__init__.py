@@ -1,7 +1,7 @@
 from surveys.models import attempt, ending, image, job
 from surveys.models.member import Member, Role
 from surveys.models.participant import Participant
-from surveys.models.question import Option, Question, Treatment, question_types
+from surveys.models.question import Option, Part, Question, Treatment, question_types
 from surveys.models.response import Batch, Response
 from surveys.models.score_change import ScoreChange
 from surveys.models.section import Section
@@ -12,6 +12,7 @@ __all__ = [
     "Batch",
     "Member",
     "Option",
+    "Part",
     "Participant",
     "Question",
     "Response",

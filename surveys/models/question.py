@@ -34,6 +34,23 @@ class Option:
     from_answers: bool = False
 
 
+@dataclass(frozen=True)
+class Part:
+    """Something in a question that is answered on its own: a prompt, an item or a blank.
+
+    Its `id` counts from 1 and is never reused. It may have a list of choices of its own.
+    """
+
+    id: int
+    label: str
+    retired: bool = False
+    all_choices: tuple[Option, ...] = ()
+
+    @property
+    def choices(self) -> list[Option]:
+        return [choice for choice in self.all_choices if not choice.retired]
+
+
 class Treatment(models.TextChoices):
     KEYED = "keyed", _("Scored by its key")
     CREDITED = "credited", _("Everyone credited")
@@ -56,6 +73,7 @@ class Question(DesignRow):
     text = models.TextField(blank=True, max_length=20_000)
     required = models.BooleanField(default=False)
     stored_options = models.JSONField(default=list, blank=True)
+    stored_parts = models.JSONField(default=list, blank=True)
     order_is_guessed = models.BooleanField(default=False)
     settings = models.JSONField(default=dict, blank=True)
     # The heading of its Likert grid, whose rows are the neighbours with the same `grid_shape`.
@@ -139,6 +157,24 @@ class Question(DesignRow):
     @property
     def options(self) -> list[Option]:
         return [option for option in self.all_options if not option.retired]
+
+    @property
+    def all_parts(self) -> list[Part]:
+        """Retired parts too, which stored answers may hold."""
+        return [
+            Part(p["id"], p["label"], p["retired"], tuple(Option(**c) for c in p["all_choices"]))
+            for p in self.stored_parts
+        ]
+
+    @all_parts.setter
+    def all_parts(self, parts: list[Part]) -> None:
+        self.stored_parts = [
+            asdict(part) | {"all_choices": list(map(asdict, part.all_choices))} for part in parts
+        ]
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for part in self.all_parts if not part.retired]
 
     @property
     def right_options(self) -> list[int]:

@@ -29,7 +29,8 @@ class AnswerTable:
         if question.column not in self._decoded:
             storage = question.kind.storage
             arrow_type = pa.bool_() if storage.is_prose else storage.arrow_type
-            width = max((stored["id"] for stored in question.stored_options), default=0) + 1
+            listed = question.stored_parts or question.stored_options
+            width = max((stored["id"] for stored in listed), default=0) + 1
             column = self._column(self._compact, question.column, arrow_type)
             self._decoded[question.column] = storage.decode(column, width)
         return self._decoded[question.column]

@@ -37,6 +37,28 @@ def _ticks(column: pa.ChunkedArray, width: int) -> Mask:
     return ticks
 
 
+def _by_part(lists: pa.Array, values: NDArray[Any], width: int) -> NDArray[Any]:
+    """`values`, one for each entry of the lists, in the column of the entry's part."""
+    lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
+    longest = int(lengths.max(initial=0))
+    matrix = np.zeros((len(lists), max(width, longest + 1)), values.dtype, order="F")
+    matrix[:, 1 : longest + 1][np.arange(longest) < lengths[:, None]] = values
+    return matrix
+
+
+def _part_numbers(column: pa.ChunkedArray, width: int) -> NDArray[np.int16]:
+    lists = column.combine_chunks()
+    return _by_part(lists, pc.list_flatten(lists).fill_null(0).to_numpy(), width)
+
+
+def _part_texts(column: pa.ChunkedArray, width: int) -> list[pa.Array]:
+    lists = column.combine_chunks()
+    texts = pc.list_flatten(lists)
+    is_given = np.asarray(pc.not_equal(texts, "").fill_null(False))
+    places = _by_part(lists, np.arange(1, len(texts) + 1) * is_given, width)
+    return [texts.take(pa.array(part - 1, mask=part == 0)) for part in places.T]
+
+
 # Option ids as int16, 0 for a blank.
 CHOICE = Storage(
     pa.int16(),
@@ -57,4 +79,12 @@ TEXT = Storage(
 # True where something was written.
 PROSE = Storage(
     pa.string(), lambda written, _: written.fill_null(False).to_numpy(), np.asarray, is_prose=True
+)
+# An int16 matrix with a row per response and a column per part id, 0 for a part left out.
+PARTS = Storage(pa.list_(pa.int16()), _part_numbers, lambda values: values.any(axis=1))
+# A list with a `TEXT` column for each part id.
+PART_TEXTS = Storage(
+    pa.list_(pa.string()),
+    _part_texts,
+    lambda parts: np.logical_or.reduce([TEXT.answered(texts) for texts in parts]),
 )

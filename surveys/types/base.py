@@ -3,13 +3,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any
+from typing import Any, Protocol
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
-from surveys.models import Question
+from surveys.models import Option, Part, Question
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Column, Floats, Mask, Storage
 from surveys.types.figures import Analysed
@@ -38,6 +38,15 @@ class Variable:
     value_labels: Mapping[int, str] = field(default_factory=dict)
     # One of a set of 0/1 columns, which SPSS can tabulate together.
     is_tick: bool = False
+
+
+class Revision(Protocol):
+    """The lists as an edit would leave them: ids are kept, and what was left out is retired."""
+
+    def options(self, *, is_scale: bool = False) -> list[Option]: ...
+
+    def parts(self, labels: Sequence[str] | None = None) -> list[Part]:
+        """With `labels`, exactly the parts that have those, in that order."""
 
 
 class QuestionType(Analysed, ABC):
@@ -74,6 +83,10 @@ class QuestionType(Analysed, ABC):
         """Whether an option worded like "Not applicable" is missing by default."""
         return self.has_options and self.is_numeric and key is None
 
+    def revise(self, question: Question, revision: Revision) -> None:
+        """Give the question the options and parts that this type has."""
+        return
+
     def clean_settings(self, settings: Mapping[str, Any]) -> Settings:
         return {}
 
@@ -93,6 +106,25 @@ class QuestionType(Analysed, ABC):
 
     def display(self, question: Question, answer: Answer) -> str:
         return str(answer)
+
+    def as_cell(self, question: Question, answer: Answer) -> str:
+        """The text that `parse_cell` reads as this answer."""
+        return self.display(question, answer)
+
+    def answer_to_json(self, question: Question, answer: Answer) -> Any:
+        """As the API shows it: with labels where a stored answer has ids."""
+        return answer
+
+    def answer_from_json(self, question: Question, given: Any) -> Any:
+        """The reverse, for `clean` to check."""
+        return given
+
+    def key_to_json(self, question: Question, key: Key) -> Key:
+        return key
+
+    def key_from_json(self, question: Question, given: Key) -> Key:
+        """The reverse, for `clean_key` to check."""
+        return given
 
     def chose(self, column: Column, option_id: int) -> Mask:
         """Who picked an option, for a type that `has_options`."""

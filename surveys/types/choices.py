@@ -14,7 +14,7 @@ from common.text import clean_text, folded
 from surveys.models import Option, Question
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Mask
-from surveys.types.base import Key, QuestionType, Variable
+from surveys.types.base import Key, QuestionType, Revision, Variable
 from surveys.types.figures import Count, Grouping, Overview
 from tabular.selections import split_labels
 
@@ -64,6 +64,9 @@ class ByOption(Grouping):
 
 class ChoiceType(QuestionType):
     has_options = True
+
+    def revise(self, question: Question, revision: Revision) -> None:
+        question.all_options = revision.options(is_scale=self.is_numeric)
 
     def option_ids(self, question: Question, values: object) -> list[int]:
         """Distinct ids, checked. A retired option passes: the form may predate its removal."""

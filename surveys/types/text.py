@@ -23,6 +23,14 @@ def as_compared(key: Key, text: str) -> str:
     return tidied(text) if key.get("match_case") else folded(text)
 
 
+def accepts(key: Key, accepted: list[str], column: Column) -> Mask:
+    """Who typed one of these spellings. Each distinct answer is compared once."""
+    right = {as_compared(key, spelling) for spelling in accepted}
+    encoded = column.dictionary_encode()
+    verdicts = [as_compared(key, typed) in right for typed in encoded.dictionary.to_pylist()]
+    return np.take([*verdicts, False], encoded.indices.fill_null(len(verdicts)).to_numpy())
+
+
 class TextType(QuestionType):
     storage = TEXT
     is_free_text = True
@@ -101,11 +109,7 @@ class ShortText(TextType):
         return " ".join([accepted, *(f"({note})" for note in notes)]).strip()
 
     def credit(self, column: Column, key: Key) -> Floats:
-        normal = partial(as_compared, key)
-        accepted = set(map(normal, key["accepted"]))
-        otherwise = np.nan if key["mark_others"] else 0.0
-        encoded = column.dictionary_encode()
-        spellings = encoded.dictionary.to_pylist()
-        credits = [1.0 if normal(spelling) in accepted else otherwise for spelling in spellings]
-        blank = len(credits)
-        return np.asarray(np.take([*credits, 0.0], encoded.indices.fill_null(blank).to_numpy()))
+        credit = accepts(key, key["accepted"], column).astype(np.float64)
+        if key["mark_others"]:
+            credit[TEXT.answered(column) & (credit == 0)] = np.nan
+        return credit

@@ -1,0 +1,137 @@
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from surveys.models import Part, Question, question_types
+from surveys.table.answer_table import AnswerTable
+from surveys.table.storage import PARTS, Column, Floats, Mask
+from surveys.types.base import Key, Measure, Variable
+from surveys.types.parts import PartsType, escaped, named, split, unescaped, with_key_notes
+
+
+@question_types.register
+class Ordering(PartsType):
+    """Each part is an item, and its value is the place that it was given, from 1.
+
+    The key is `{"order": [part ids], "partial": bool}`. Without one, this is a ranking.
+    """
+
+    key = "ordering"
+    position = 74
+    label = _("Ordering or ranking")
+    description = _("Put items in order")
+    icon = "list"
+    storage = PARTS
+    measure = Measure.ORDINAL
+    offered = False
+
+    def clean_value(self, question: Question, part: Part, value: object) -> int:
+        if str(value) not in map(str, range(1, len(question.stored_parts) + 1)):
+            raise ValidationError(_("Choose from the places shown."))
+        return int(str(value))
+
+    def clean(self, question: Question, value: object) -> list[int] | None:
+        answer: list[int] | None = super().clean(question, value)
+        places = [place for place in answer or [] if place]
+        if twice := [place for place in places if places.count(place) > 1]:
+            message = _("Two items are in place %(place)d. Give each a place of its own.")
+            raise ValidationError(message % {"place": twice[0]})
+        return answer
+
+    def value_in_words(self, question: Question, part: Part, value: int) -> str:
+        return str(value)
+
+    def value_named(self, question: Question, part: Part, words: str) -> int:
+        return self.clean_value(question, part, words)
+
+    def answer_to_json(self, question: Question, answer: list[int]) -> list[str | None]:
+        """The labels from first to last, with null for a place that was left empty."""
+        at = {place: part.label for part, place in self.values(question, answer).items()}
+        return [at.get(place) for place in range(1, max(answer) + 1)]
+
+    def answer_from_json(self, question: Question, given: Any) -> list[int] | None:
+        if given is None or isinstance(given, str):
+            return self.parse_cell(question, given or "")
+        if not isinstance(given, list):
+            raise ValidationError(_("Give a list of the items, from first to last."))
+        parts = question.all_parts
+        places = [(named(parts, label).id, at) for at, label in enumerate(given, 1) if label]
+        if len(dict(places)) < len(places):
+            raise ValidationError(_("List each item once."))
+        return self.answer_of(question, dict(places))
+
+    def display(self, question: Question, answer: list[int]) -> str:
+        places = enumerate(self.answer_to_json(question, answer), 1)
+        return "; ".join(f"{place}. {label}" for place, label in places if label)
+
+    def as_cell(self, question: Question, answer: list[int]) -> str:
+        return "; ".join(escaped(label or "") for label in self.answer_to_json(question, answer))
+
+    def parse_cell(self, question: Question, text: str) -> list[int] | None:
+        """`First; Second; Third`."""
+        return self.answer_from_json(question, [*map(unescaped, split(text, ";"))])
+
+    def variables(self, question: Question, table: AnswerTable) -> list[Variable]:
+        places = np.where(table[question], table[question], np.nan)
+        return [
+            Variable(
+                f"{question.name}[{part.label}]",
+                f"{question.title}: {part.label}",
+                places[:, part.id],
+                self.measure,
+            )
+            for part in question.parts
+        ]
+
+    def clean_key(self, question: Question, key: Mapping[str, Any]) -> Key:
+        order = key.get("order")
+        ids = list(map(str, order)) if isinstance(order, list) else []
+        known = {str(stored["id"]) for stored in question.stored_parts}
+        if len(ids) < 2 or len(known.intersection(ids)) < len(ids):
+            raise ValidationError(_("Give the right order of at least two items, each once."))
+        return {"order": list(map(int, ids)), "partial": key.get("partial") is not False}
+
+    def key_to_json(self, question: Question, key: Key) -> Key:
+        labels = {part.id: part.label for part in question.all_parts}
+        return key | {"order": [labels[id] for id in key["order"]]}
+
+    def key_from_json(self, question: Question, given: Key) -> Key:
+        if not isinstance(given.get("order"), list):
+            return given
+        return given | {"order": [named(question.all_parts, label).id for label in given["order"]]}
+
+    def parse_key(self, question: Question, text: str) -> Key:
+        labels = [*filter(None, map(unescaped, split(text, ";")))]
+        return self.clean_key(question, self.key_from_json(question, {"order": labels}))
+
+    def key_as_cell(self, question: Question, key: Key) -> str:
+        return "; ".join(map(escaped, self.key_to_json(question, key)["order"]))
+
+    def describe_key(self, question: Question, key: Key) -> str:
+        places = enumerate(self.key_to_json(question, key)["order"], 1)
+        return with_key_notes("; ".join(f"{place}. {label}" for place, label in places), key)
+
+    def right_parts(self, column: Column, key: Key) -> dict[int, Mask]:
+        """Who put each item in its own place, not counting items that the key leaves out."""
+        others = np.delete(column, [0, *key["order"]], axis=1)
+        return {
+            id: column[:, id] - ((others > 0) & (others < column[:, [id]])).sum(axis=1) == place
+            for place, id in enumerate(key["order"], 1)
+        }
+
+    def share(self, column: Column, key: Key) -> Floats:
+        """(Pairs of items in the right order − pairs in the wrong order) / pairs, at least 0.
+
+        This is Kendall's tau. Counting right places instead would give nothing for an order that
+        is right but for one item, which shifts all the others.
+        """
+        places = column[:, key["order"]]
+        placed, items = places > 0, len(key["order"])
+        net = np.zeros(len(column), np.int32)
+        for item in range(items - 1):
+            later = np.sign(places[:, item + 1 :] - places[:, [item]]) * placed[:, item + 1 :]
+            net += later.sum(axis=1, dtype=np.int32) * placed[:, item]
+        return np.asarray(np.maximum(net, 0) / (items * (items - 1) // 2))

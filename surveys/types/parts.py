@@ -1,0 +1,234 @@
+"""What the types that are answered part by part share."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from common.searching import contains
+from common.text import folded
+from surveys.models import Option, Part, Question
+from surveys.table.answer_table import AnswerTable
+from surveys.table.storage import Column, Floats, Mask
+from surveys.types.base import Answer, Key, QuestionType, Revision
+
+Labelled = TypeVar("Labelled", Option, Part)
+ARROW = "->"
+SPECIAL = re.compile(r"[;|]|(?<=-)>|\\(?=[;|>\\]|$)")
+ESCAPED = re.compile(r"\\([;|>\\])")
+
+
+def escaped(text: str) -> str:
+    """Safe between the separators of a cell."""
+    return SPECIAL.sub(r"\\\g<0>", text)
+
+
+def unescaped(text: str) -> str:
+    return ESCAPED.sub(r"\1", text.strip())
+
+
+def split(text: str, separator: str) -> list[str]:
+    """At each separator that is not escaped. The pieces keep their escapes."""
+    pieces, start = [], 0
+    for found in re.finditer(rf"{ESCAPED.pattern}|{re.escape(separator)}", text):
+        if found[0] == separator:
+            pieces.append(text[start : found.start()])
+            start = found.end()
+    return [*pieces, text[start:]]
+
+
+def named(among: Sequence[Labelled], label: object) -> Labelled:
+    """The one with this label, and a retired one only if no other has it."""
+    text = str(label).strip()
+    for offered in ([each for each in among if not each.retired], among):
+        alike = [each for each in offered if folded(each.label) == folded(text)]
+        if found := [each for each in alike if each.label == text] or alike[: len(alike) == 1]:
+            return found[0]
+    known = ", ".join([each.label for each in among if not each.retired][:20])
+    message = _("“%(label)s” is not one of these: %(known)s.")
+    raise ValidationError(message % {"label": text[:100], "known": known})
+
+
+def label_of(among: Iterable[Option], option_id: object) -> str:
+    return next(option.label for option in among if str(option.id) == str(option_id))
+
+
+class PartsType(QuestionType):
+    """The answer is a list, whose entry `id − 1` is the value given for the part with that id.
+
+    Ids are never reused, so no edit changes what an entry means. The list ends at its last value.
+    Every key has `partial`; without it, only a wholly right answer earns credit.
+    """
+
+    # What stands in an answer for a part that was left out.
+    nothing: int | str = 0
+
+    def revise(self, question: Question, revision: Revision) -> None:
+        question.all_parts = revision.parts()
+
+    @abstractmethod
+    def clean_value(self, question: Question, part: Part, value: object) -> Any:
+        """Check what was given for one part."""
+
+    @abstractmethod
+    def value_in_words(self, question: Question, part: Part, value: Any) -> str: ...
+
+    @abstractmethod
+    def value_named(self, question: Question, part: Part, words: str) -> Any:
+        """The reverse of `value_in_words`."""
+
+    @abstractmethod
+    def right_parts(self, column: Column, key: Key) -> dict[int, Mask]:
+        """By the id of each part that the key covers: who got it right."""
+
+    def share(self, column: Column, key: Key) -> Floats:
+        """The credit under partial credit: each right part earns an equal share."""
+        right = list(self.right_parts(column, key).values())
+        return np.asarray(np.sum(right, axis=0, dtype=np.int16) / len(right))
+
+    def credit(self, column: Column, key: Key) -> Floats:
+        share = self.share(column, key)
+        return share if key["partial"] else np.floor(share)
+
+    def values(self, question: Question, answer: Answer | None) -> dict[Part, Any]:
+        """The parts that were answered, retired ones included, in the question's order."""
+        given = dict(enumerate(answer or [], 1))
+        return {part: given[part.id] for part in question.all_parts if given.get(part.id)}
+
+    def answer_of(self, question: Question, values: Mapping[int, Any]) -> Answer | None:
+        """From values by part id."""
+        ids = range(1, len(question.stored_parts) + 1)
+        return self.clean(question, [values.get(id) for id in ids])
+
+    def clean(self, question: Question, value: object) -> Answer | None:
+        if value in (None, ""):
+            return None
+        if not isinstance(value, list) or len(value) > len(question.stored_parts):
+            raise ValidationError(_("Answer the parts that are shown."))
+        parts = {part.id: part for part in question.all_parts}
+        answer = [
+            self.nothing
+            if given in (None, "", self.nothing)
+            else self.clean_value(question, parts[id], given)
+            for id, given in enumerate(value, 1)
+        ]
+        while answer and not answer[-1]:
+            answer.pop()
+        return answer or None
+
+    def answer_to_json(self, question: Question, answer: Answer) -> Any:
+        """`{part: value}`, both in words."""
+        given = sorted(self.values(question, answer).items(), key=lambda pair: not pair[0].retired)
+        return {part.label: self.value_in_words(question, part, value) for part, value in given}
+
+    def answer_from_json(self, question: Question, given: Any) -> Any:
+        if given is None or isinstance(given, str):
+            return self.parse_cell(question, given or "")
+        if not isinstance(given, Mapping):
+            raise ValidationError(_("Give an object with an answer for each part."))
+        parts = ((named(question.all_parts, label), words) for label, words in given.items())
+        values = {
+            part.id: self.value_named(question, part, str(words))
+            for part, words in parts
+            if words not in (None, "")
+        }
+        return self.answer_of(question, values)
+
+    def display(self, question: Question, answer: Answer) -> str:
+        pairs = self.answer_to_json(question, answer).items()
+        return "; ".join(f"{label} → {words}" for label, words in pairs)
+
+    def as_cell(self, question: Question, answer: Answer) -> str:
+        pairs = self.answer_to_json(question, answer).items()
+        return "; ".join(f"{escaped(label)} {ARROW} {escaped(words)}" for label, words in pairs)
+
+    def parse_cell(self, question: Question, text: str) -> Answer | None:
+        """`France -> Paris; Spain -> Madrid`."""
+        if not text.strip():
+            return None
+        pairs = {label: unescaped(words) for label, words in _pairs(text)}
+        return self.answer_from_json(question, pairs)
+
+    def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
+        labels = pa.array([part.label for part in question.all_parts], pa.string())
+        found = np.array([part.id for part in question.all_parts], int)[contains(labels, words)]
+        return np.asarray(table[question][:, found].any(axis=1))
+
+
+class KeyedByPart(PartsType):
+    """The key is `{"parts": {part id: [values]}, "partial": bool}`; any listed value is right."""
+
+    def accepted(self, question: Question, key: Key | None) -> dict[Part, list[Any]]:
+        by_id = (key or {}).get("parts", {})
+        return {part: by_id[str(part.id)] for part in question.all_parts if str(part.id) in by_id}
+
+    def clean_key(self, question: Question, key: Mapping[str, Any]) -> Key:
+        given, parts = key.get("parts"), {str(part.id): part for part in question.all_parts}
+        if not isinstance(given, Mapping) or not parts.keys() >= set(map(str, given)):
+            raise ValidationError(_("Give the right answer to each part."))
+        accepted = {}
+        for id, values in given.items():
+            if not isinstance(values, list) or len(values) > 1000:
+                raise ValidationError(_("Give a list of at most 1,000 answers for each part."))
+            checked = (self.clean_value(question, parts[str(id)], value) for value in values)
+            if distinct := list(dict.fromkeys(filter(None, checked))):
+                accepted[str(id)] = distinct
+        if not accepted:
+            raise ValidationError(_("Give the right answer to each part."))
+        return {"parts": accepted, "partial": key.get("partial") is not False}
+
+    def key_to_json(self, question: Question, key: Key) -> Key:
+        accepted = {
+            part.label: [self.value_in_words(question, part, value) for value in values]
+            for part, values in self.accepted(question, key).items()
+        }
+        return key | {"parts": accepted}
+
+    def key_from_json(self, question: Question, given: Key) -> Key:
+        if not isinstance(given.get("parts"), Mapping):
+            return given
+        accepted = {}
+        for label, listed in given["parts"].items():
+            part = named(question.all_parts, label)
+            texts = listed if isinstance(listed, list) else [listed]
+            accepted[str(part.id)] = [self.value_named(question, part, str(t)) for t in texts if t]
+        return given | {"parts": accepted}
+
+    def parse_key(self, question: Question, text: str) -> Key:
+        """As an answer, with `|` between alternatives."""
+        parts = {label: [*map(unescaped, split(words, "|"))] for label, words in _pairs(text)}
+        return self.clean_key(question, self.key_from_json(question, {"parts": parts}))
+
+    def key_as_cell(self, question: Question, key: Key) -> str:
+        return "; ".join(
+            f"{escaped(label)} {ARROW} {'|'.join(map(escaped, texts))}"
+            for label, texts in self.key_to_json(question, key)["parts"].items()
+        )
+
+    def describe_key(self, question: Question, key: Key) -> str:
+        pairs = self.key_to_json(question, key)["parts"].items()
+        words = "; ".join(f"{label} → {_(' or ').join(texts)}" for label, texts in pairs)
+        return with_key_notes(words, key)
+
+
+def with_key_notes(words: str, key: Key) -> str:
+    notes = [_("case matters")] * key.get("match_case", False)
+    notes += [_("no partial credit")] * (not key["partial"])
+    return " ".join([words, *(f"({note})" for note in notes)])
+
+
+def _pairs(text: str) -> Iterator[tuple[str, str]]:
+    """Each part's label, with the still escaped words after its arrow."""
+    seen = set()
+    for piece in filter(str.strip, split(text, ";")):
+        label, *words = split(piece, ARROW if ARROW in piece else "→")
+        if not words or (label := unescaped(label)) in seen:
+            message = _("Write each part once, as “part -> answer”, with “;” between the parts.")
+            raise ValidationError(message)
+        seen.add(label)
+        yield label, ARROW.join(words)
