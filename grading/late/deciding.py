@@ -64,6 +64,4 @@ def _accept(survey: Survey, ending: Ending, user: User) -> None:
     note = _("Accepted late answers to %(names)s") % {"names": names}
     history.add_entry(survey, user, note, ending.response)
     ending.has_unread |= any(unread(question, answers) for question in changed)
-    if not survey.is_anonymous:
-        ending.stamps |= {name: stamp for name, (stamp, _values) in ending.late.items()}
     ending.late, ending.verdict = {}, Ending.Verdict.ACCEPTED

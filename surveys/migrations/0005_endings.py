@@ -10,12 +10,23 @@ def date_closed_tests(apps: Any, schema_editor: Any) -> None:
     surveys.filter(was_closed_as_test=True).update(called_in_at=timezone.now())
 
 
+def undate_anonymous_attempts(apps: Any, schema_editor: Any) -> None:
+    """An ending keeps its attempt's stamps, and these ones are times."""
+    attempts = apps.get_model("surveys", "Attempt")._base_manager
+    for attempt in attempts.filter(survey__is_anonymous=True):
+        attempt.entries = {
+            name: [min(stamp, 1), values] for name, (stamp, values) in attempt.entries.items()
+        }
+        attempt.save(update_fields=["entries"])
+
+
 class Migration(migrations.Migration):
     dependencies = [
         ("surveys", "0004_codes_follow_labels"),
     ]
 
     operations = [
+        migrations.RunPython(undate_anonymous_attempts),
         migrations.AddField(
             model_name="attempt",
             name="extra_minutes_spent",

@@ -15,7 +15,7 @@ class Endings(models.Manager["Ending"]):
 class Ending(models.Model):
     """What a response cannot say: that time ran out on its attempt, or that answers came later.
 
-    Most responses have none. In an anonymous survey it holds no time and no stamp.
+    Most responses have none. In an anonymous survey it holds no time, and its stamps tell none.
     """
 
     class Verdict(models.TextChoices):
@@ -31,7 +31,7 @@ class Ending(models.Model):
     ran_out = models.BooleanField(default=True)
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
-    # By field, the stamp of the entry that counts, which tells a late change from a stale one.
+    # By field, the latest stamp that has arrived, which tells a late change from a stale one.
     stamps = models.JSONField(default=dict)
     # Whether the response holds an answer that could not be read, and no instructor has seen it.
     has_unread = models.BooleanField(default=False)

@@ -114,11 +114,12 @@ def cut_off(survey: Survey, attempt: Attempt, *, even_if_blank: bool = False) ->
     """Submit a locked attempt as it stands, because its time is up."""
     questionnaire = questionnaire_of(survey)
     answers = questionnaire.collect(entries.values_of(attempt.entries))
-    ending = Ending(survey=survey, receipt=attempt.receipt)
+    ending = Ending(
+        survey=survey, receipt=attempt.receipt, stamps=entries.stamps_of(attempt.entries)
+    )
     ending.has_unread = any(unread(question, answers) for question in questionnaire.questions)
     if not survey.is_anonymous:
         ending.started_at, ending.ended_at = attempt.started_at, schedule.deadline(survey, attempt)
-        ending.stamps = {name: stamp for name, (stamp, _values) in attempt.entries.items()}
     if answers or attempt.participant or even_if_blank:
         ending.response = finish(survey, attempt, answers)
     else:  # A stranger who looked and left would otherwise count as a score of 0.

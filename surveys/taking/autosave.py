@@ -54,7 +54,7 @@ def _save(request: HttpRequest, visit: Visit, sent: Entries) -> JsonResponse:
         {
             "entries": visit.saved,
             "errors": {field_names(q)[0]: errors.get(q.column, "") for q in questions},
-            "clock": entries.clock(visit.saved),
+            "clock": visit.clock(request),
             "left": visit.milliseconds_left,
             "edition": visit.questionnaire.edition,
         }

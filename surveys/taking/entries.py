@@ -10,13 +10,12 @@ from contextlib import suppress
 
 import orjson
 from django.http import QueryDict
-from django.utils import timezone
 
 from common.text import NUL_OR_SURROGATE
 from surveys.taking.aliases import is_alias
 
 Values = Mapping[str, list[str]]
-# Field name: milliseconds since 1970 on the server's clock, and the field's values.
+# Field name: the stamp of its last change, from `Visit.clock`, and its values.
 Entries = dict[str, tuple[int, list[str]]]
 
 # The stamp of a field that was sent as it was shown: it counts only where nothing is saved.
@@ -30,10 +29,8 @@ class TooLargeError(Exception):
     pass
 
 
-def clock(entries: Entries) -> int:
-    """A stamp for a change made now, which wins even if the server's clock was put back."""
-    now = int(timezone.now().timestamp() * 1000)
-    return max([now, *(stamp + 1 for stamp, _values in entries.values())])
+def stamps_of(entries: Entries) -> dict[str, int]:
+    return {name: stamp for name, (stamp, _values) in entries.items()}
 
 
 def read(posted: QueryDict, names: Container[str], now: int) -> Entries:

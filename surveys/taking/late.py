@@ -32,20 +32,25 @@ def keep(survey: Survey, receipt: str, sent: Entries) -> bool:
         raise ReopenedError
     ending = attempts.ending_of(survey, receipt) or _new_ending(survey, receipt)
     newer = {n: e for n, e in sent.items() if e[0] > ending.stamps.get(n, entries.UNCHANGED)}
-    if survey.is_anonymous:
-        late = ending.late | {name: (entries.UNDATED, given) for name, (_, given) in newer.items()}
-    else:
-        late = entries.merged(ending.late, newer)
+    late = ending.late | newer
     entries.check_size(late)
     questionnaire, counted = questionnaire_of(survey), counted_answers(ending)
-    if (answers := applied(questionnaire, counted, late)) == applied(
-        questionnaire, counted, ending.late
-    ):
-        return False
-    ending.late, ending.verdict = late, Ending.Verdict.WAITING if answers != counted else ""
-    ending.arrived_at = None if survey.is_anonymous else timezone.now()
+    answers = applied(questionnaire, counted, late)
+    is_new = answers != applied(questionnaire, counted, ending.late)
+    if is_new:
+        ending.late, ending.verdict = late, Ending.Verdict.WAITING if answers != counted else ""
+        ending.arrived_at = None if survey.is_anonymous else timezone.now()
+    if is_new or (newer and ending.pk):
+        ending.stamps |= entries.stamps_of(newer)
+        ending.save()
+    return is_new
+
+
+def ignore_older(survey: Survey, receipt: str, submitted: Entries) -> None:
+    """After Submit: a save that it has overtaken must not pass for a late change."""
+    ending = _new_ending(survey, receipt)
+    ending.stamps = entries.stamps_of(submitted)
     ending.save()
-    return True
 
 
 def counted_answers(ending: Ending) -> Answers:

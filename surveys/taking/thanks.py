@@ -18,7 +18,7 @@ from surveys.taking.visit import stored_or_404
 def thanks(request: HttpRequest, token: str, receipt: str) -> HttpResponse:
     visit = stored_or_404(token, receipt)
     survey, person, questionnaire = visit.survey, visit.person, visit.questionnaire
-    response, ending = visit.response, attempts.ending_of(survey, receipt)
+    response, ending = visit.response, visit.ending
     is_open = schedule.phase(survey, person) == schedule.Phase.OPEN
     context = {
         "survey": survey,

@@ -14,7 +14,16 @@ from django.views.decorators.http import require_http_methods
 from common.tokens import new_token
 from surveys.models.attempt import Attempt
 from surveys.models.survey import StaleError
-from surveys.taking import attempts, dead_links, device, entrance, entries, saving, welcome_back
+from surveys.taking import (
+    attempts,
+    dead_links,
+    device,
+    entrance,
+    entries,
+    late,
+    saving,
+    welcome_back,
+)
 from surveys.taking.entries import Entries
 from surveys.taking.form import BUTTONS, Form
 from surveys.taking.turns import in_turn
@@ -132,6 +141,8 @@ def _press(request: HttpRequest, visit: Visit, attempt: Attempt, form: Form) -> 
     is_resent = posted.get("turned_back", str(attempt.turned_back)) != str(attempt.turned_back)
     if complete is not None and not is_resent:
         attempts.finish(visit.survey, attempt, complete, if_current=True)
+        if posted.get("saves_under_way"):
+            late.ignore_older(visit.survey, visit.receipt, attempt.entries)
         return True
     form.is_unsubmitted = complete is not None
     if not is_resent:
@@ -155,7 +166,7 @@ def _show(
         "is_unclaimed": not (visit.person or request.POST or device.tagged(request)),
         "deadline": visit.deadline,
         "left": visit.milliseconds_left,
-        "clock": entries.clock(visit.saved),
+        "clock": visit.clock(request),
         "has_saved": bool(visit.saved),
         "turned_back": str(visit.attempt.turned_back if visit.attempt else 0),
     }

@@ -29,7 +29,7 @@ class DeadLinkError(Http404):
 
 @dataclass
 class Visit:
-    """Of the attempt, its response and its ending, `look_up` loads the first that there is."""
+    """`look_up` loads the attempt or, if none is under way, its response and its ending."""
 
     survey: Survey
     person: Participant | None
@@ -44,7 +44,7 @@ class Visit:
 
     @property
     def address(self) -> str:
-        """Leads to this sitting, whoever else has used the browser."""
+        """Leads to this attempt, whoever else has used the browser."""
         return self.address_of_page(None)
 
     def address_of_page(self, page: int | None) -> str:
@@ -107,34 +107,36 @@ class Visit:
 
     @property
     def can_save(self) -> bool:
-        return self.can_answer or self._is_unheard_of(within=schedule.GRACE)
+        return self.can_answer or self._closed_before_saving(within=schedule.GRACE)
 
     @property
     def is_late(self) -> bool:
         """Whether what is sent now is stored apart."""
         return self.has_ended or (
-            not self.can_save and self._is_unheard_of(within=schedule.WAIT_FOR_STRANGERS)
+            not self.can_save and self._closed_before_saving(within=schedule.WAIT_FOR_STRANGERS)
         )
 
     def sent(self, request: HttpRequest) -> Entries:
-        return entries.read(request.POST, self.questionnaire.by_name, entries.clock(self.saved))
+        return entries.read(request.POST, self.questionnaire.by_name, self.clock(request))
+
+    def clock(self, request: HttpRequest) -> int:
+        """A stamp for a change made now, which wins even if the server's clock was put back."""
+        now = int(timezone.now().timestamp() * 1000)
+        if self.survey.is_anonymous:
+            now += device.clock_shift(request, self.receipt)
+        stored = self.ending.stamps if self.ending else entries.stamps_of(self.saved)
+        return max(now, max(stored.values(), default=0) + 1)
 
     def look_up(self) -> None:
         survey, receipt = self.survey, self.receipt
-        self.attempt, self.response, self.ending = (
-            attempts.with_receipt(survey, receipt),
-            None,
-            None,
-        )
+        self.attempt = attempts.with_receipt(survey, receipt)
         if self.attempt and self.person and self.attempt.participant_id == self.person.pk:
             self.attempt.participant = self.person
         if self.attempt and schedule.is_overdue(survey, self.attempt):
             attempts.finish_overdue(survey)
             self.attempt = attempts.with_receipt(survey, receipt)
-        if not self.attempt:
-            self.response = responses.with_receipt(survey, receipt)
-        if not self.attempt and not self.response:
-            self.ending = attempts.ending_of(survey, receipt)
+        self.response = None if self.attempt else responses.with_receipt(survey, receipt)
+        self.ending = None if self.attempt else attempts.ending_of(survey, receipt)
 
     def remember(self, request: HttpRequest, page: HttpResponseBase) -> None:
         # A POST from another site brings no cookie, so it cannot plant a receipt of its own.
@@ -151,7 +153,7 @@ class Visit:
         stored = self.attempt or self.response
         return stored.participant_id if stored else None
 
-    def _is_unheard_of(self, within: timedelta) -> bool:
+    def _closed_before_saving(self, within: timedelta) -> bool:
         """Whether this may be a form that was open, with nothing saved, when the survey closed."""
         closed_at = None if self.is_stored or self.must_start else schedule.closed_at(self.survey)
         return closed_at is not None and timezone.now() <= closed_at + within
@@ -176,7 +178,7 @@ def find(request: HttpRequest, token: str) -> Visit:
 
 
 def stored_or_404(token: str, receipt: str) -> Visit:
-    """The sitting that a thank-you or result page is about."""
+    """The visit that a thank-you or result page is about."""
     visit = Visit(_holder(token)[0], None, receipt)
     visit.look_up()
     if stored := visit.attempt or visit.response:

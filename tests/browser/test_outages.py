@@ -130,3 +130,37 @@ def test_a_survey_that_is_binned_says_so_and_the_text_can_be_copied(new_page, su
     assert page.evaluate("navigator.clipboard.readText()") == "Why?\nBecause of the river"
     page.reload()
     expect(page.get_by_label("What you wrote")).to_have_value("Why?\nBecause of the river")
+
+
+def stall_next_save(page):
+    """Holds back one save and gives its body. `failSave()` makes it fail."""
+    page.evaluate("""() => {
+        const send = window.fetch;
+        window.fetch = (address, options) => new Promise((resolve, reject) => {
+            window.fetch = send;
+            window.stalledBody = String(options.body);
+            window.failSave = reject;
+        });
+    }""")
+    page.get_by_label("Why?").fill("Because of")
+    return page.wait_for_function("() => window.stalledBody").json_value()
+
+
+def test_a_save_that_submit_has_overtaken_is_no_late_answer(page, client, survey, person, essay):
+    begin(page, f"/s/{person.token}/")
+    stalled = stall_next_save(page)
+    page.get_by_label("Why?").fill("Because of the river")
+    press(page, "Submit")
+    expect_thanks(page)
+    reply = client.post(f"/s/{person.token}/save/", stalled, "application/x-www-form-urlencoded")
+    assert (reply.json()["changed"], survey.endings.waiting().count()) == (False, 0)
+    assert stored(survey) == [{essay.column: "Because of the river"}]
+
+
+def test_the_failure_of_an_overtaken_save_is_not_announced(page, person):
+    begin(page, f"/s/{person.token}/")
+    stall_next_save(page)
+    page.get_by_label("Why?").fill("Because of the river")
+    expect_saved(page)
+    page.evaluate("() => new Promise((done) => (failSave(), setTimeout(done)))")
+    assert not page.get_by_text("No connection").is_visible()

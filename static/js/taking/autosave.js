@@ -19,6 +19,10 @@ export class Autosave {
   #offset;
   #next;
   #waitingSince = null;
+  #sent = 0;
+  #latestStored = 0;
+  // Saves that the server has not answered. One that seems to have failed may still arrive.
+  #underWay = 0;
   #leaving = false;
   #wasPressed = false;
   #edited = document.getElementById("edited");
@@ -57,13 +61,20 @@ export class Autosave {
     if (this.#leaving) return false;
     clearTimeout(this.#next);
     this.#waitingSince = null;
+    const number = ++this.#sent;
+    const hasChanges = !this.#outbox.isEmpty;
+    if (hasChanges) this.#underWay++;
     const reply = await this.#outbox.send();
+    if (hasChanges && reply.entries) this.#underWay--;
+    // A later save held all of this one, and its reply is the one that is true.
+    if (number < this.#latestStored) return true;
     if (reply.leave) return this.#leave("save");
     if (!reply.entries) {
       this.#showFailure(reply);
       this.#schedule(RETRY * (1 + Math.random()));
       return false;
     }
+    this.#latestStored = number;
     this.#wasPressed = false;
     this.#setClocks(reply.clock, reply.left);
     this.#adopt(Object.entries(reply.entries));
@@ -123,6 +134,7 @@ export class Autosave {
     // If the visitor stops the page from loading, saving must go on.
     setTimeout(() => (this.#leaving = false), RETRY);
     this.#setHidden("changed", stampsOf(this.#outbox.entries.filter(([name]) => this.#form.elements[name])));
+    this.#setHidden("saves_under_way", this.#underWay || "");
     this.#setHidden("go", button); // Last, so that a form which has it is whole.
     this.#form.submit();
     return false;

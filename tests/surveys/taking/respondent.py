@@ -56,6 +56,7 @@ class Respondent:
         self.holder = holder
         self.link = reverse("take", args=[holder.token])
         self.client = client or Client()
+        self.shift = 0
         self.open()
 
     def open(self, query=""):
@@ -86,10 +87,15 @@ class Respondent:
     def autosave(self, answers, stamp=None):
         """As the page's script does it."""
         values = _named(answers)
-        stamp = stamp or int(timezone.now().timestamp() * 1000)
+        stamp = stamp or self.clock
         changed = json.dumps(dict.fromkeys(values, stamp))
         sent = values | {"receipt": self.receipt, "changed": changed}
         return self.client.post(f"{self.link}save/", sent)
+
+    @property
+    def clock(self):
+        """The server's, as the last form gave it, and running on since."""
+        return self.shift + _milliseconds()
 
     @property
     def receipt(self):
@@ -102,7 +108,13 @@ class Respondent:
 
     def _land(self, page):
         self.page, self.text, self.fields = page, page.text, Fields(page.text)
+        if clock := re.search(r'data-clock="(\d+)"', self.text):
+            self.shift = int(clock[1]) - _milliseconds()
         return self
+
+
+def _milliseconds():
+    return int(timezone.now().timestamp() * 1000)
 
 
 def _named(answers):

@@ -5,6 +5,7 @@ from datetime import timedelta
 from decimal import Decimal
 
 import pytest
+from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
@@ -148,11 +149,50 @@ def test_late_answers_in_an_anonymous_survey_hold_no_person_and_no_time(
     respondent.autosave({choice: 2})
     ending = survey.endings.get()
     assert (ending.started_at, ending.ended_at, ending.arrived_at) == (None, None, None)
-    assert (ending.stamps, ending.late) == ({}, {f"q{choice.pk}": [1, ["2"]]})
+    [(stamp, values)] = ending.late.values()
+    assert (values, ending.stamps) == (["2"], {f"q{choice.pk}": stamp})
+    assert stamp / 1000 - timezone.now().timestamp() > 3600  # Fails once in 80 million runs.
     review = Review(signed_in, survey)
     assert "Student 1" not in review.text
     review.press("accept")
     assert (totals(survey), survey.responses.get().participant) == ([1], None)
+
+
+@pytest.mark.parametrize("is_anonymous", [False, True])
+def test_a_stalled_save_replaces_no_newer_text(
+    survey, person, essay, wait, signed_in, is_anonymous
+):
+    configure(survey, is_anonymous=is_anonymous)
+    respondent = Respondent(person).press("start")
+    start = respondent.clock
+    respondent.open().autosave({essay: "One two"}, start + 2000)
+    wait(minutes=31)
+    respondent.autosave({essay: "One"}, start + 1000)
+    assert not survey.endings.waiting()
+    respondent.autosave({essay: "One two three four"}, start + 4000)
+    respondent.autosave({essay: "One two three"}, start + 3000)
+    Review(signed_in, survey).press("accept")
+    assert stored(survey) == [{essay.column: "One two three four"}]
+
+
+def test_an_anonymous_clock_runs_on_in_one_browser_and_differs_in_another(survey, essay, wait):
+    configure(survey, is_anonymous=True)
+    first = Respondent(survey)
+    wait(minutes=5)
+    assert first.second_tab().clock == pytest.approx(first.clock, abs=60_000)
+    first.client.cookies.pop("clock")
+    assert first.second_tab().clock != pytest.approx(first.clock, abs=60_000)
+
+
+def test_without_cookies_the_last_anonymous_change_still_wins(survey, person, essay, wait):
+    configure(survey, is_anonymous=True)
+    form = Respondent(person).press("start").fields.values | {"go": "save"}
+    for number in range(12):
+        if number == 6:
+            wait(minutes=31)
+        Client().post(f"/s/{person.token}/", form | {f"q{essay.pk}": f"Draft {number}"})
+    assert stored(survey) == [{essay.column: "Draft 5"}]
+    assert survey.endings.get().late[f"q{essay.pk}"][1] == ["Draft 11"]
 
 
 @pytest.mark.parametrize("has_limit", [True, False])
