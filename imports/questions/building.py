@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from surveys.editing import options
+from surveys.editing.worded_scales import is_worded_scale
 from surveys.models import Question
 from surveys.types.multiple import MultipleChoice
 from surveys.types.rating import Rating
@@ -76,7 +77,7 @@ def _coded(draft: Draft) -> list[Mapping[str, Any]]:
         for label, code in given.items()
         if len(code) < 10 and code.removeprefix("-").isdecimal()
     }
-    points = {label for label in given if not _is_missing(draft, label)}
+    points = given.keys() - _missing(draft)
     if not points <= codes.keys() or len(set(codes.values())) < len(codes):
         # Missing options are counted last, so that they leave no gap in the scale.
         in_turn = sorted(given, key=lambda label: label not in points)
@@ -87,9 +88,12 @@ def _coded(draft: Draft) -> list[Mapping[str, Any]]:
     ]
 
 
-def _is_missing(draft: Draft, label: str) -> bool:
-    is_ungraded_scale = draft.type == Rating.key and not draft.graded
-    return (draft.missing is not None or is_ungraded_scale) and draft.may_be_missing(label)
+def _missing(draft: Draft) -> set[str]:
+    is_worded = draft.type == SingleChoice.key and is_worded_scale(draft.options)
+    is_ungraded_scale = (draft.type == Rating.key or is_worded) and not draft.graded
+    if draft.missing is None and not is_ungraded_scale:
+        return set()
+    return set(filter(draft.may_be_missing, draft.options))
 
 
 def _key(draft: Draft, question: Question) -> dict[str, Any]:

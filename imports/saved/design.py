@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from copy import deepcopy
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -18,6 +18,7 @@ from surveys.editing import options
 from surveys.editing.codes import following_labels
 from surveys.editing.context import editing
 from surveys.editing.rules import MOST_QUESTIONS
+from surveys.editing.worded_scales import is_worded_scale
 from surveys.models import Option, Question, Section, Survey
 from surveys.types.missing import with_usual_missing
 
@@ -95,10 +96,10 @@ def _question(survey: Survey, record: Record) -> Question:
     question = row_from(Question, record, survey=survey)
     question.superseded = record.get("superseded") is True
     question.former_id = int(record.get("shuffle_id") or record["id"]) % 2**31
-    predates_missing = not any("missing" in stored for stored in question.stored_options)
+    predates_flags = not any("missing" in stored for stored in question.stored_options)
     question.all_options = [_option(option) for option in question.all_options]
-    if predates_missing and question.kind.is_ungraded_scale(question.key):
-        question.all_options = with_usual_missing(question.all_options)
+    if predates_flags:
+        question.all_options = _with_flags(question)
     ids = sorted(option.id for option in question.all_options)
     if ids != list(range(1, len(ids) + 1)) or len(ids) > options.MOST_OPTIONS_EVER:
         raise ValidationError(_("The options of %(name)s are damaged.") % {"name": question.name})
@@ -109,6 +110,14 @@ def _question(survey: Survey, record: Record) -> Question:
     if question.key is not None:
         question.key = question.kind.clean_key(question, question.key)
     return question
+
+
+def _with_flags(question: Question) -> list[Option]:
+    """Release 0.1.0 recorded neither which options are missing nor which came from answers."""
+    flagged = [replace(o, from_answers=question.order_is_guessed) for o in question.all_options]
+    is_worded = not question.kind.takes_several and is_worded_scale(o.label for o in flagged)
+    is_scale = question.key is None and (question.kind.is_numeric or is_worded)
+    return with_usual_missing(flagged) if is_scale else flagged
 
 
 def _option(option: Option) -> Option:

@@ -46,10 +46,10 @@ def test_words_that_other_tools_take_for_blanks_are_kept_as_typed():
 
 
 def test_a_word_among_numbers_is_pointed_out_and_can_be_read_as_a_blank():
-    content = column(4, 5, "NA", 2, 3)
+    content = column(4, 5, "absent", 2, 3)
 
-    assert reviewed(content).plan.doubts[0].value == "NA"
-    survey = imported(content, dialect={"blanks": ("NA",)})
+    assert reviewed(content).plan.doubts[0].value == "absent"
+    survey = imported(content, dialect={"blanks": ("absent",)})
     assert (types(survey)["Q"], cells(survey, "Q")[2]) == ("rating", "")
 
 

@@ -1,5 +1,6 @@
 import orjson
 import pytest
+from django.core.management import call_command
 
 from imports.saved.restoring import restore_survey
 from imports.saved.writing import save_survey
@@ -29,6 +30,18 @@ def test_numbers_beside_the_usual_wordings_are_a_scale_with_missing_options():
 def test_a_missing_option_does_not_spoil_the_order_of_a_worded_scale():
     survey = imported("Q\n" + "Agree\nDisagree\nDon't know\nNeutral\n" * 2)
     assert labels(survey, "Q") == ["Disagree", "Neutral", "Agree", "Don't know"]
+    assert missing(survey, "Q") == ["Don't know"]
+
+
+@pytest.mark.parametrize("others", ["Yes\nNo\n", "Sales\nLegal\nSupport\n"])
+def test_where_there_is_no_scale_it_is_an_answer_like_any_other(others):
+    assert not missing(imported("Q\n" + f"{others}Don't know\n" * 3), "Q")
+
+
+def test_a_missing_option_is_not_reported_as_a_stray_word(tmp_path, capsys):
+    (file := tmp_path / "ratings.csv").write_text("Q1\n" + "1\n2\n3\n4\nN/A\n" * 3)
+    call_command("import_responses", file)
+    assert "N/A" not in "".join(capsys.readouterr())
 
 
 @pytest.mark.parametrize(("listed", "expected"), [("", ["N/A"]), ("away|N/A", ["N/A", "Away"])])

@@ -68,13 +68,17 @@ def test_upgrading_marks_the_usual_wordings_on_stored_ungraded_scales(survey):
     stored = [{"id": 1, "label": "1", "code": 1}, {"id": 2, "label": "Don't know", "code": 2}]
     made = [add_question(survey, kind, options=["1", "2"]) for kind in ("rating", "single")]
     made.append(add_question(survey, "rating", options=["1", "2"], answer="1"))
+    worded = add_question(survey, "single", options=[*AGREEMENT, "N/A"])
     apps = MigrationLoader(None).project_state().apps
-    apps.get_model("surveys", "Question").objects.update(stored_options=stored)
+    apps.get_model("surveys", "Question").objects.exclude(pk=worded.pk).update(
+        stored_options=stored
+    )
 
     migration = importlib.import_module("surveys.migrations.0002_missing_options")
-    migration.mark_usual_wordings(apps, None)
+    migration.flag_options(apps, None)
 
     assert list(map(missing, made)) == [["Don't know"], [], []]
+    assert missing(worded) == ["N/A"]
 
 
 @pytest.mark.parametrize("code", [4, 99])
