@@ -85,7 +85,9 @@ def edit(
     """Replace the answers to these questions, and say which differ. One that `answers` lacks
     becomes a blank. `grading.marks.edit_answers` calls this, and sees to the marks.
     """
+    before = response.answers
     if changed := _replace(response, questions, answers):
+        erase_own_options(response, before, response.answers, user)
         names = ", ".join(question.name for question in changed)
         history.add_entry(response.survey, user, _("Edited %(names)s") % {"names": names}, response)
     return changed
@@ -111,7 +113,7 @@ def resubmit(
 def delete(response: Response, user: User) -> None:
     """With its marks, its history, options made of its words and the files that may hold it."""
     lock(response)
-    erase_own_options(response, user)
+    erase_own_options(response, response.answers, {}, user)
     with _rewriting(response.survey, [response.number]):
         response.delete()
     response.survey.advance("hidden_count")

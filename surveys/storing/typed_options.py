@@ -1,6 +1,6 @@
 """An import makes an option of every answer that it meets, even of a note that one person typed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from django.contrib.auth.models import User
@@ -8,28 +8,26 @@ from django.utils.translation import gettext as _
 
 from surveys.answers import chosen
 from surveys.editing.context import editing
+from surveys.editing.worded_scales import scale_with
 from surveys.models import Option, Question, Response
 from surveys.table.loading import load_table
+from surveys.types.base import Answer
+
+Answers = Mapping[str, Answer]
 
 
 def may_be_typed(question: Question, option: Option) -> bool:
-    """Not a right answer, a point of a scale or a letter, which are the test's own."""
-    # Surveys from release 0.1.0 lack the flag, but an order is only guessed for such options.
-    is_from_answers = option.from_answers or question.order_is_guessed
-    is_designed = question.kind.is_numeric or option.id in question.right_options
-    return is_from_answers and not is_designed and len(option.label) > 1
+    """Not a right answer, a letter or a word such as "False" or "Agree": those are nobody's own."""
+    if not option.from_answers or question.kind.is_numeric or option.id in question.right_options:
+        return False
+    return not (len(option.label) < 2 or option.missing or scale_with([option.label]))
 
 
-def erase_own_options(response: Response, user: User) -> None:
-    """Before a response goes, erase the labels that came from it and that nobody else chose."""
+def erase_own_options(response: Response, before: Answers, after: Answers, user: User) -> None:
+    """Erase the labels that came from answers which it loses, and that nobody else chose."""
     survey = response.survey
     questions = list(Question.with_removed.filter(survey=survey))
-    own = {
-        option.label
-        for question in questions
-        for option in chosen(question, response.answers.get(question.column))
-        if may_be_typed(question, option)
-    }
+    own = _typed_labels(questions, before) - _typed_labels(questions, after)
     if not own:
         return
     table = load_table(survey)
@@ -46,6 +44,15 @@ def erase_own_options(response: Response, user: User) -> None:
         for question, option in list(_labelled(questions, own)):
             if may_be_typed(question, option):
                 _erase(question, option)
+
+
+def _typed_labels(questions: list[Question], answers: Answers) -> set[str]:
+    return {
+        option.label
+        for question in questions
+        for option in chosen(question, answers.get(question.column))
+        if may_be_typed(question, option)
+    }
 
 
 def _labelled(questions: list[Question], labels: set[str]) -> Iterator[tuple[Question, Option]]:

@@ -1,11 +1,14 @@
 """Nothing of an erased person stays in any table, snapshot or stored file."""
 
 import zipfile
+from datetime import timedelta
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 from django.apps import apps
 from django.core.management import call_command
+from django.db.migrations.loader import MigrationLoader
 from django.http import Http404
 from django.urls import reverse
 
@@ -116,6 +119,32 @@ def test_a_note_that_became_an_option_goes_with_its_response(owner, tmp_path, us
         responses.delete(survey.responses.get(number=number), owner)
     assert traces(tmp_path) == set()
     assert labels(survey) == [usual, usual]
+
+
+def test_a_note_that_is_edited_out_of_its_response_goes_too(owner, tmp_path):
+    survey = imported(owner, tmp_path, f"Why\n{TRACE} was away\n" + "Illness\nWork\n" * 20)
+    for number in (1, 2):
+        marks.edit_answers(survey.responses.get(number=number), survey.questions.all(), {}, owner)
+    assert traces(tmp_path) == set()
+    assert labels(survey) == [["Illness", "Work"]]
+
+
+def test_the_usual_words_of_a_scale_outlast_the_one_person_who_chose_them(owner, tmp_path):
+    rows = "False,Disagree\n" + "True,Agree\nTrue,Neutral\n" * 20
+    survey = imported(owner, tmp_path, f"Q1,Opinion\n{rows}")
+    responses.delete(survey.responses.get(number=1), owner)
+    assert labels(survey) == [["True", "False"], ["Disagree", "Neutral", "Agree"]]
+
+
+@pytest.mark.parametrize("was_imported", [True, False])
+def test_upgrading_tells_an_imported_note_from_an_authors_option(owner, tmp_path, was_imported):
+    survey = imported(owner, tmp_path, f"Why\n{TRACE} was away\n" + "Illness\n" * 20)
+    if not was_imported:
+        survey.batches.update(created_at=survey.created_at + timedelta(minutes=5))
+    apps = MigrationLoader(None).project_state().apps
+    import_module("surveys.migrations.0002_missing_options").flag_options(apps, None)
+    responses.delete(survey.responses.get(number=1), owner)
+    assert traces(tmp_path) == (set() if was_imported else {"Question"})
 
 
 def test_an_authors_option_stays_and_one_that_a_later_file_added_goes(survey, owner, tmp_path):
