@@ -5,6 +5,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from analysis.workspace.arranging import add_block, create_view
+from surveys.editing import questions
 from surveys.models import Survey
 from surveys.storing import responses
 from tests.factories import PASSWORD, add_question, answer, change, make_survey
@@ -180,3 +181,33 @@ def test_starting_again_leads_back_to_the_pasted_questions(page, survey, owner, 
     page.get_by_role("button", name="Preview").click()
     page.get_by_role("link", name="Start again").click()
     expect(page.locator("textarea")).to_have_value(pasted)
+
+
+def test_open_question_editors_outlast_a_reload_until_they_are_saved(page, sign_in, owner, survey):
+    stored = add_question(survey, text="Capital?", answer="A")
+    sign_in(owner)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"/surveys/{survey.pk}/questions/")
+    wording = page.get_by_role("textbox", name="Question", exact=True)
+    page.get_by_role("button", name="Edit").click()
+    wording.fill("Capital of Norway?")
+    page.get_by_role("button", name="Multiple choice").click()
+    new = page.locator(".editor").nth(1)
+    wording.nth(1).fill("Rivers?")
+    new.get_by_role("textbox", name="Option").first.focus()
+    page.keyboard.type("Nile\nPo\nOb\nEms\nInn")
+    questions.edit(stored, owner, text="A colleague's wording")
+
+    page.reload()
+    expect(page.get_by_text(RESTORED)).to_have_count(2)
+    expect(wording.first).to_have_value("Capital of Norway?")
+    expect(page.get_by_role("alert").filter(has_text="A colleague's wording")).to_be_visible()
+    new.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("2 questions")).to_be_visible()
+    page.get_by_role("button", name="Discard it").click()
+    expect(wording).to_have_count(0)
+    page.wait_for_function("() => !Object.keys(sessionStorage).join().includes('draft')")
+
+    kept, added = survey.questions.all()
+    assert (kept.text, added.text, added.type) == ("A colleague's wording", "Rivers?", "multiple")
+    assert [option.label for option in added.options] == ["Nile", "Po", "Ob", "Ems", "Inn"]

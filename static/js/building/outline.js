@@ -15,7 +15,7 @@ function savedNeighbour(item, direction) {
   return item;
 }
 
-const keyBefore = (item) => savedNeighbour(item, -1)?.dataset.item ?? "";
+export const keyBefore = (item) => savedNeighbour(item, -1)?.dataset.item ?? "";
 
 // Moves are sent one after another, because each is relative to the one before.
 let moves = Promise.resolve();

@@ -12,12 +12,32 @@ const states = new WeakMap();
 
 const controls = (form) => [...form.elements].filter((each) => each.name && !each.matches(NOT_KEPT));
 const isTick = (control) => control.type === "checkbox" || control.type === "radio";
-const read = (key) => JSON.parse(sessionStorage.getItem(key));
-const storedKeys = () => Object.keys(sessionStorage).filter((key) => key.startsWith(PREFIX));
+const storedKeys = () => Object.keys(sessionStorage).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
+
+export const readDraft = (key) => JSON.parse(sessionStorage.getItem(PREFIX + key));
+
+/** Null forgets it. */
+export function writeDraft(key, draft) {
+  try {
+    if (draft) sessionStorage.setItem(PREFIX + key, JSON.stringify(draft));
+    else sessionStorage.removeItem(PREFIX + key);
+  } catch {
+    // The browser's store is full. The form still asks before it is left.
+  }
+}
+
+export function restoredNotice(discard) {
+  const notice = document.getElementById("draft-restored").content.firstElementChild.cloneNode(true);
+  notice.querySelector("button").addEventListener("click", () => {
+    notice.remove();
+    discard();
+  });
+  return notice;
+}
 
 function keyOf(form) {
   const address = form.getAttribute("hx-post") ?? form.getAttribute("action") ?? "";
-  return PREFIX + new URL(address, location).pathname;
+  return new URL(address, location).pathname;
 }
 
 function isChanged(control) {
@@ -46,21 +66,16 @@ function valuesOf(wanted) {
 function keep(form) {
   if (!states.has(form)) return;
   const names = typedNames(form);
-  if (!names.size) return sessionStorage.removeItem(keyOf(form));
+  if (!names.size) return writeDraft(keyOf(form), null);
   // Hidden fields say what the form stood on, so that a colleague's change is still noticed.
   const isKept = (each) => names.has(each.name) || each.type === "hidden" || form.dataset.draft === "whole";
   const written = controls(form).filter((each) => names.has(each.name) && each.matches("textarea, input:read-write"));
-  const draft = {
+  writeDraft(keyOf(form), {
     values: valuesOf(controls(form).filter(isKept)),
     names: [...names],
     texts: written.map((each) => [each.labels[0]?.textContent ?? "", each.value]),
     sent: states.get(form).sent,
-  };
-  try {
-    sessionStorage.setItem(keyOf(form), JSON.stringify(draft));
-  } catch {
-    // The browser's store is full. The form still asks before it is left.
-  }
+  });
 }
 
 export function settle(form) {
@@ -84,18 +99,13 @@ function restore(form, draft) {
   if (draft.names.every((name) => `${drawn[name] ?? draft.values[name]}` === `${draft.values[name]}`)) return;
   fill(form, draft.values);
   for (const control of controls(form).filter(isChanged)) control.closest("details")?.setAttribute("open", "");
-  const notice = document.getElementById("draft-restored").content.firstElementChild.cloneNode(true);
-  notice.querySelector("button").addEventListener("click", () => {
-    notice.remove();
-    fill(form, drawn);
-  });
-  (form.querySelector(".dialog-body") ?? form).prepend(notice);
+  (form.querySelector(".dialog-body") ?? form).prepend(restoredNotice(() => fill(form, drawn)));
 }
 
 function takeUpForms() {
   for (const form of document.querySelectorAll(DRAFTED)) {
     if (states.has(form)) continue;
-    const draft = read(keyOf(form));
+    const draft = readDraft(keyOf(form));
     const isRefused = form.querySelector(REFUSAL);
     states.set(form, { refused: isRefused ? draft?.names : [] });
     if (draft && !isRefused) restore(form, draft);
@@ -108,13 +118,13 @@ function forgetWhatWasSaved() {
   const done = document.cookie.match(/(?:^|; )done=(\w+)/)?.[1];
   const refused = [...document.querySelectorAll(`${DRAFTED}:has(${REFUSAL})`)].map(keyOf);
   for (const key of storedKeys()) {
-    if (done && read(key).sent?.startsWith(done) && !refused.includes(key)) sessionStorage.removeItem(key);
+    if (done && readDraft(key).sent?.startsWith(done) && !refused.includes(key)) writeDraft(key, null);
   }
 }
 
 /** On an error page there is no form to put the text back into. */
 function showForCopying(place) {
-  const texts = read(PREFIX + location.pathname)?.texts.filter(([, text]) => text) ?? [];
+  const texts = readDraft(location.pathname)?.texts.filter(([, text]) => text) ?? [];
   for (const [label, value] of texts) {
     const field = Object.assign(document.createElement("label"), { className: "field" });
     field.append(label, Object.assign(document.createElement("textarea"), { value, readOnly: true, dir: "auto" }));
@@ -124,7 +134,7 @@ function showForCopying(place) {
 }
 
 const keepAll = () => document.querySelectorAll(DRAFTED).forEach(keep);
-const forgetAll = () => storedKeys().forEach((key) => sessionStorage.removeItem(key));
+const forgetAll = () => storedKeys().forEach((key) => writeDraft(key, null));
 
 for (const type of ["input", "change"]) {
   on(type, DRAFTED, (form) => {

@@ -3,7 +3,7 @@ import { ask } from "./confirm.js";
 import { hasDraft, settle } from "./drafts.js";
 import { on } from "./events.js";
 
-// A form whose fields come and go cannot have a draft, so it is only watched.
+// A form whose fields come and go says itself whether it has changed: see building/editor-drafts.js.
 const GUARDED = "form[data-guard]";
 
 const formsIn = (part) => [...part.querySelectorAll("form")].filter((form) => !form.closest("dialog:not([open])"));
