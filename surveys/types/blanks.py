@@ -1,5 +1,6 @@
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,15 +8,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
+from numpy.typing import NDArray
 
 from common.searching import contains
 from common.text import clean_text
-from surveys.models import Part, Question, question_types
+from surveys.models import Option, Part, Question, question_types
 from surveys.table.answer_table import AnswerTable
-from surveys.table.storage import PART_TEXTS, Column, Mask
+from surveys.table.storage import PART_TEXTS, TEXT, Column, Mask
 from surveys.types.base import Key, Revision, Variable
-from surveys.types.parts import KeyedByPart, label_of, named
-from surveys.types.text import accepts
+from surveys.types.figures import Decision
+from surveys.types.parts import KeyedByPart, label_of, named, reported_options
+from surveys.types.spellings import Spellings
+from surveys.types.text import accepts, as_compared
 
 MARKER = re.compile(r"\[blank ([0-9]{1,4})\]", re.IGNORECASE)
 
@@ -34,6 +38,7 @@ class Blanks(KeyedByPart):
     description = _("Type or pick the missing words")
     icon = "minus"
     storage = PART_TEXTS
+    column_ending = " (blank)"
     nothing = ""
     limit = 200
     offered = False
@@ -73,14 +78,37 @@ class Blanks(KeyedByPart):
             found |= contains(self.texts(part, table[question]), words)
         return found
 
-    def variables(self, question: Question, table: AnswerTable) -> list[Variable]:
+    def gave(self, column: Column, part: Part) -> Mask:
+        return TEXT.answered(column[part.id])
+
+    def decisions(self, question: Question, table: AnswerTable) -> list[Decision]:
         return [
-            Variable(
-                f"{question.name}[{part.label}]",
-                f"{question.title}: {part.label}",
-                self.texts(part, table[question]),
-            )
-            for part in question.parts
+            self._decision(question, part, table[question][part.id])
+            for part in self.reported_parts(question, table)
+        ]
+
+    def _decision(self, question: Question, part: Part, given: pa.Array) -> Decision:
+        accepted = self.accepted(question, question.key).get(part, [])
+        label = _("Blank %(label)s") % {"label": part.label}
+        if part.all_choices:
+            picks = _choice_ids(given)
+            choices = {each.id: each for each in reported_options([*part.all_choices], picks)}
+            return Decision(picks, choices, [*map(int, accepted)], label, is_keyed=bool(accepted))
+        normal = partial(as_compared, question.key or {})
+        spellings, wanted = Spellings.of(given, normal), set(map(normal, accepted))
+        right = [place for place, text in enumerate(spellings.texts, 1) if normal(text) in wanted]
+        # A right spelling is listed however rare it is.
+        listed = [*spellings.commonest, *(Option(at, spellings.texts[at - 1], at) for at in right)]
+        answers = {each.id: each for each in listed}
+        return Decision(spellings.places, answers, right, label, True, is_keyed=bool(accepted))
+
+    def variables(self, question: Question, table: AnswerTable) -> list[Variable]:
+        column = table[question]
+        return [
+            self.coded_variable(question, part, _choice_ids(column[part.id]), [*part.all_choices])
+            if part.all_choices
+            else self.part_variable(question, part, column[part.id])
+            for part in self.reported_parts(question, table)
         ]
 
     def clean_key(self, question: Question, key: Mapping[str, Any]) -> Key:
@@ -88,3 +116,7 @@ class Blanks(KeyedByPart):
 
     def right_parts(self, column: Column, key: Key) -> dict[int, Mask]:
         return {int(id): accepts(key, texts, column[int(id)]) for id, texts in key["parts"].items()}
+
+
+def _choice_ids(given: pa.Array) -> NDArray[np.int16]:
+    return np.asarray(given.cast(pa.int16()).fill_null(0))

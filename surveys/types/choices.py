@@ -13,7 +13,7 @@ from common.searching import contains
 from common.text import clean_text, folded
 from surveys.models import Option, Question
 from surveys.table.answer_table import AnswerTable
-from surveys.table.storage import Mask
+from surveys.table.storage import Column, Floats, Mask
 from surveys.types.base import Key, QuestionType, Revision, Variable
 from surveys.types.figures import Count, Grouping, Overview
 from tabular.selections import split_labels
@@ -49,6 +49,14 @@ def options_listed(question: Question, text: str) -> list[int]:
     find = cache(partial(find_option, question))
     parts = split_labels(clean_text(text, LONGEST_LIST), labels, find)
     return [find(part) or option_named(question, part) for part in parts]
+
+
+def option_codes(column: Column, options: list[Option]) -> Floats:
+    """NaN for whoever chose none of these."""
+    codes = np.full(max([column.max(initial=0), *(option.id for option in options)]) + 1, np.nan)
+    for option in options:
+        codes[option.id] = option.code
+    return np.asarray(codes.take(column))
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 from numpy.typing import NDArray
 
-from surveys.models import Option, Question
+from surveys.models import Option, Part, Question
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Floats, Mask
 
@@ -58,6 +58,8 @@ class Decision:
     part: str = ""
     # The answers are people's own words, which no shared link shows.
     is_typed: bool = False
+    # False for a part that the key leaves out, which is neither right nor wrong.
+    is_keyed: bool = True
 
     @property
     def reported(self) -> dict[int, Option]:
@@ -73,7 +75,7 @@ class Count:
 
 @dataclass(frozen=True)
 class Rank:
-    item: Option
+    item: Part
     # How many ranked it.
     people: int
     sum_of_places: int

@@ -3,12 +3,14 @@ import pyarrow as pa
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from common.markup import plain_text
 from common.searching import contains
 from surveys.models import Part, Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import PARTS, Column, Mask
 from surveys.types.base import Key, Revision, Variable
-from surveys.types.parts import KeyedByPart, label_of, named
+from surveys.types.figures import Decision
+from surveys.types.parts import KeyedByPart, label_of, named, reported_options
 
 
 @question_types.register
@@ -24,6 +26,7 @@ class Matching(KeyedByPart):
     description = _("Pair each item with its match")
     icon = "link"
     storage = PARTS
+    column_ending = " (match)"
     offered = False
 
     def revise(self, question: Question, revision: Revision) -> None:
@@ -51,15 +54,21 @@ class Matching(KeyedByPart):
         ids = np.array([option.id for option in question.all_options], int)
         return np.asarray(np.isin(table[question], ids[contains(labels, words)]).any(axis=1))
 
-    def variables(self, question: Question, table: AnswerTable) -> list[Variable]:
-        ids = np.where(table[question], table[question], np.nan)
-        labels = {option.id: option.label for option in question.all_options}
+    def decisions(self, question: Question, table: AnswerTable) -> list[Decision]:
+        accepted, options = self.accepted(question, question.key), question.all_options
         return [
-            Variable(
-                f"{question.name}[{part.label}]",
-                f"{question.title}: {part.label}",
-                ids[:, part.id],
-                value_labels=labels,
+            Decision(
+                picks := table[question][:, part.id],
+                {option.id: option for option in reported_options(options, picks)},
+                accepted.get(part, ()),
+                plain_text(part.label),
+                is_keyed=part in accepted,
             )
-            for part in question.parts
+            for part in self.reported_parts(question, table)
+        ]
+
+    def variables(self, question: Question, table: AnswerTable) -> list[Variable]:
+        return [
+            self.coded_variable(question, part, table[question][:, part.id], question.all_options)
+            for part in self.reported_parts(question, table)
         ]

@@ -1,14 +1,17 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
+from numpy.typing import NDArray
 
-from surveys.models import Part, Question, question_types
+from common.markup import plain_text
+from surveys.models import Option, Part, Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import PARTS, Column, Floats, Mask
 from surveys.types.base import Key, Measure, Variable
+from surveys.types.figures import Decision, Overview, Rank
 from surveys.types.parts import PartsType, escaped, named, split, unescaped, with_key_notes
 
 
@@ -25,6 +28,7 @@ class Ordering(PartsType):
     description = _("Put items in order")
     icon = "list"
     storage = PARTS
+    column_ending = " (rank)"
     measure = Measure.ORDINAL
     offered = False
 
@@ -74,16 +78,39 @@ class Ordering(PartsType):
         """`First; Second; Third`."""
         return self.answer_from_json(question, [*map(unescaped, split(text, ";"))])
 
+    def decisions(self, question: Question, table: AnswerTable) -> list[Decision]:
+        """The place given to each item of the key."""
+        if not question.key:
+            return []
+        labels = {part.id: plain_text(part.label) for part in question.all_parts}
+        places = {
+            place: Option(place, _("Place %(place)d") % {"place": place}, place)
+            for place in range(1, len(question.stored_parts) + 1)
+        }
+        given = _places_among(table[question], question.key["order"]).items()
+        return [
+            Decision(picks, places, [place], labels[id])
+            for place, (id, picks) in enumerate(given, 1)
+        ]
+
+    def overview(self, question: Question, table: AnswerTable, correct: Mask | None) -> Overview:
+        order = [] if correct is None else (question.key or {})["order"]
+        right = {id: place for place, id in enumerate(order, 1)}
+        ranks = []
+        for part in self.reported_parts(question, table):
+            places = table[question][:, part.id]
+            people, first = int(np.count_nonzero(places)), int(np.count_nonzero(places == 1))
+            ranks.append(Rank(part, people, int(places.sum()), first, right.get(part.id)))
+        return Overview(ranks=ranks, note=_("Items are in order of mean rank, where 1 is first."))
+
+    def published(self, question: Question, table: AnswerTable) -> Iterable[NDArray[Any]]:
+        return list(table[question].T)
+
     def variables(self, question: Question, table: AnswerTable) -> list[Variable]:
         places = np.where(table[question], table[question], np.nan)
         return [
-            Variable(
-                f"{question.name}[{part.label}]",
-                f"{question.title}: {part.label}",
-                places[:, part.id],
-                self.measure,
-            )
-            for part in question.parts
+            self.part_variable(question, part, places[:, part.id])
+            for part in self.reported_parts(question, table)
         ]
 
     def clean_key(self, question: Question, key: Mapping[str, Any]) -> Key:
@@ -115,12 +142,8 @@ class Ordering(PartsType):
         return with_key_notes("; ".join(f"{place}. {label}" for place, label in places), key)
 
     def right_parts(self, column: Column, key: Key) -> dict[int, Mask]:
-        """Who put each item in its own place, not counting items that the key leaves out."""
-        others = np.delete(column, [0, *key["order"]], axis=1)
-        return {
-            id: column[:, id] - ((others > 0) & (others < column[:, [id]])).sum(axis=1) == place
-            for place, id in enumerate(key["order"], 1)
-        }
+        given = _places_among(column, key["order"]).items()
+        return {id: places == place for place, (id, places) in enumerate(given, 1)}
 
     def share(self, column: Column, key: Key) -> Floats:
         """(Pairs of items in the right order − pairs in the wrong order) / pairs, at least 0.
@@ -135,3 +158,12 @@ class Ordering(PartsType):
             later = np.sign(places[:, item + 1 :] - places[:, [item]]) * placed[:, item + 1 :]
             net += later.sum(axis=1, dtype=np.int32) * placed[:, item]
         return np.asarray(np.maximum(net, 0) / (items * (items - 1) // 2))
+
+
+def _places_among(column: Column, ids: list[int]) -> dict[int, NDArray[np.int16]]:
+    """The place given to each of these items, not counting any other item."""
+    others = np.delete(column, [0, *ids], axis=1)
+    return {
+        id: column[:, id] - ((others > 0) & (others < column[:, [id]])).sum(axis=1, dtype=np.int16)
+        for id in ids
+    }

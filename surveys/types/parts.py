@@ -3,6 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,7 +16,8 @@ from common.text import folded
 from surveys.models import Option, Part, Question
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Column, Floats, Mask
-from surveys.types.base import Answer, Key, QuestionType, Revision
+from surveys.types.base import Answer, Key, QuestionType, Revision, Variable
+from surveys.types.choices import option_codes
 
 Labelled = TypeVar("Labelled", Option, Part)
 ARROW = "->"
@@ -67,6 +69,8 @@ class PartsType(QuestionType):
 
     # What stands in an answer for a part that was left out.
     nothing: int | str = 0
+    # Ends the header of each part's column, so that even a CSV file says what type it is.
+    column_ending: str
 
     def revise(self, question: Question, revision: Revision) -> None:
         question.all_parts = revision.parts()
@@ -158,6 +162,35 @@ class PartsType(QuestionType):
         labels = pa.array([part.label for part in question.all_parts], pa.string())
         found = np.array([part.id for part in question.all_parts], int)[contains(labels, words)]
         return np.asarray(table[question][:, found].any(axis=1))
+
+    def gave(self, column: Column, part: Part) -> Mask:
+        """Who answered one part."""
+        return np.asarray(column[:, part.id] != 0)
+
+    def reported_parts(self, question: Question, table: AnswerTable) -> list[Part]:
+        """All that are offered, and retired ones that somebody answered."""
+        column = table[question]
+        return [p for p in question.all_parts if not p.retired or self.gave(column, p).any()]
+
+    def part_variable(self, question: Question, part: Part, values: Column) -> Variable:
+        twins = [other for other in question.all_parts if other.label == part.label]
+        label = f"{part.label} (removed {part.id})" if part.retired and twins[1:] else part.label
+        name = f"{question.name}[{label}]{self.column_ending}"
+        return Variable(name, f"{question.title}: {label}", values, self.measure)
+
+    def coded_variable(
+        self, question: Question, part: Part, ids: Column, options: list[Option]
+    ) -> Variable:
+        """For a part whose value is the id of one of these options."""
+        labels = {option.code: option.label for option in reported_options(options, ids)}
+        return replace(
+            self.part_variable(question, part, option_codes(ids, options)), value_labels=labels
+        )
+
+
+def reported_options(options: list[Option], ids: Column) -> list[Option]:
+    """All that are offered, and retired ones that are among these ids."""
+    return [option for option in options if not option.retired or (ids == option.id).any()]
 
 
 class KeyedByPart(PartsType):

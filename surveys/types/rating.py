@@ -8,9 +8,10 @@ from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Floats
 from surveys.types.base import Measure, Settings
+from surveys.types.choices import option_codes
 from surveys.types.figures import Measurement
 from surveys.types.inputs import Input
-from surveys.types.single import SingleChoice, option_codes
+from surveys.types.single import SingleChoice
 
 
 @question_types.register

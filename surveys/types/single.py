@@ -5,11 +5,11 @@ import numpy as np
 from django.utils.translation import gettext_lazy as _
 from numpy.typing import NDArray
 
-from surveys.models import Option, Question, question_types
+from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import CHOICE, Column, Floats, Mask
 from surveys.types.base import Key, Variable
-from surveys.types.choices import ByOption, ChoiceType, option_named
+from surveys.types.choices import ByOption, ChoiceType, option_codes, option_named
 from surveys.types.figures import Decision, Grouping
 from surveys.types.inputs import Input
 
@@ -74,11 +74,3 @@ class SingleChoice(ChoiceType):
     def credit(self, column: Column, key: Key) -> Floats:
         right = np.logical_or.reduce([column == option for option in key["options"]])
         return np.asarray(right, np.float64)
-
-
-def option_codes(column: Column, options: list[Option]) -> Floats:
-    """NaN for whoever chose none of these."""
-    codes = np.full(max([column.max(initial=0), *(option.id for option in options)]) + 1, np.nan)
-    for option in options:
-        codes[option.id] = option.code
-    return np.asarray(codes.take(column))

@@ -75,10 +75,14 @@ def parts(sample: Sample, test: ScoredTest, place: int, decisions: list[Decision
     for decision in (decision for decision in decisions if decision.part):
         (right,) = option_shares(np.isin(decision.picks, list(decision.right)), [1], test.groups)
         rows = [] if sample.public and decision.is_typed else _answers(test, decision, is_keyed)
+        if not decision.is_typed:
+            rows = [(plain_text(label), is_key, shares) for label, is_key, shares in rows]
         found.append(
             Part(
                 decision.part,
-                _choice(sample, test, _("Right"), True, right) if is_keyed else None,
+                _choice(sample, test, _("Right"), True, right)
+                if is_keyed and decision.is_keyed
+                else None,
                 [_choice(sample, test, *row) for row in rows],
             )
         )

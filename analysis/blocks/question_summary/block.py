@@ -1,3 +1,5 @@
+from itertools import chain
+from math import inf
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -5,16 +7,16 @@ from django.utils.translation import gettext_lazy as _
 from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Finding, Options
 from analysis.blocks.options import Extra, OptionsForm, QuestionField
-from analysis.blocks.question_summary.answers import Summary, Tally, summarise
+from analysis.blocks.question_summary.answers import Part, Ranked, Summary, Tally, summarise
 from analysis.charts import Axis, Bar, Bars, Chart, Histogram
-from analysis.formatting import DASH, number, percent
+from analysis.formatting import DASH, fixed, number, percent
 from analysis.histograms import bin_labels
 from analysis.naming import gist, short_title
 from analysis.samples.groups import can_group, is_graded, measure_of
 from analysis.samples.sample import Sample, UnavailableError
 from analysis.totals import require_respondents
 from common.direction import isolated
-from common.undefined import Undefined
+from common.undefined import Figure, Undefined
 from surveys.types.naming import other_questions
 
 LONGEST_HEADING = 200
@@ -64,7 +66,8 @@ class QuestionSummary(Block):
                 "summary": summary,
                 "title": short_title(summary.question, LONGEST_HEADING),
                 "chart": _chart(summary),
-                "hides_some": any(isinstance(each.count, Undefined) for each in summary.tallies),
+                "parts": [(part, _part_chart(summary, part)) for part in summary.parts],
+                "hides_some": _hides_some(summary),
             }
             for summary in data["questions"]
         ]
@@ -91,11 +94,19 @@ class QuestionSummary(Block):
         ]
 
 
+def _hides_some(summary: Summary) -> bool:
+    tallies = chain(summary.tallies, *(part.tallies for part in summary.parts))
+    counts = [tally.count for tally in tallies] + [rank.first for rank in summary.ranks]
+    return any(isinstance(count, Undefined) for count in counts)
+
+
 def _chart(summary: Summary) -> Chart | None:
-    title = str(_("Answers to %(name)s") % {"name": isolated(summary.question.name)})
+    title = _answers_to(summary.question.name)
     if summary.tallies:
         keyed = any(tally.is_right for tally in summary.tallies)
         return Bars(title, [_bar(tally, keyed) for tally in summary.tallies], high=1)
+    if summary.ranks:
+        return Bars(title, list(map(_rank_bar, sorted(summary.ranks, key=_standing))), high=1)
     measure = measure_of(summary.question)
     if measure and summary.numbers and (bins := summary.numbers.bins):
         axis = Axis(measure.unit, format=lambda value: number(value, 4), whole=bins.whole)
@@ -105,10 +116,37 @@ def _chart(summary: Summary) -> Chart | None:
     return None
 
 
+def _part_chart(summary: Summary, part: Part) -> Chart | None:
+    """Every part may offer the same long list, so what nobody gave is left out."""
+    keyed = part.correct is not None
+    bars = [_bar(tally, keyed) for tally in part.tallies if tally.count != 0 or tally.is_right]
+    title = _answers_to(f"{summary.question.name}: {part.label}")
+    return Bars(title, bars, high=1) if bars else None
+
+
+def _answers_to(name: str) -> str:
+    return str(_("Answers to %(name)s") % {"name": isolated(name)})
+
+
+def _standing(rank: Ranked) -> float:
+    return inf if isinstance(rank.mean_rank, Undefined) else rank.mean_rank
+
+
+def _rank_bar(rank: Ranked) -> Bar:
+    notes = [_("Mean rank %(rank)s") % {"rank": fixed(rank.mean_rank)}]
+    if rank.right_place:
+        notes.append(_("✓ Right place: %(place)d") % {"place": rank.right_place})
+    text = _share_and_count(rank.share_first, rank.first)
+    return Bar(gist(rank.item, LONGEST_ANSWER), rank.share_first, text, note=" · ".join(notes))
+
+
+def _share_and_count(share: Figure, count: int | Undefined) -> str:
+    return DASH if isinstance(count, Undefined) else f"{percent(share)} ({number(count)})"
+
+
 def _bar(tally: Tally, keyed: bool) -> Bar:
     label = gist(tally.answer, LONGEST_ANSWER)
-    hidden = isinstance(tally.count, Undefined)
-    text = DASH if hidden else f"{percent(tally.share)} ({number(tally.count)})"
+    text = _share_and_count(tally.share, tally.count)
     if tally.is_right:
         return Bar(label, tally.share, text, "good", str(_("✓ Right answer")))
     if tally.is_missing:

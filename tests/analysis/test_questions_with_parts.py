@@ -1,0 +1,104 @@
+"""Matching, ordering and blanks in summaries, Item Analysis and exports."""
+
+import json
+
+import pytest
+
+from analysis.results import as_json
+from analysis.workspace.arranging import add_block, create_view
+from analysis.workspace.publishing import share_view
+from surveys.editing import questions
+from tests.factories import add_question, add_rows, make_survey, result
+from tests.surveys.test_part_types import CAPITALS, blanks, matching, ordering
+
+pytestmark = pytest.mark.django_db
+
+SWAPPED = "France -> Paris; Spain -> Rome; Italy -> Madrid"
+
+
+@pytest.fixture
+def exam(owner):
+    """Ten people are right throughout, six partly, and four leave everything blank."""
+    survey = make_survey(owner)
+    for add in (matching, ordering, blanks):
+        add(survey)
+    typed = ["1 -> Paris; 2 -> Seine"] * 7 + ["1 -> PARIS; 2 -> Seine"] * 2
+    columns = {
+        "Q1": [CAPITALS] * 10 + [SWAPPED] * 6,
+        "Q2": ["A; B; C; D"] * 10 + ["B; A; C; D"] * 6,
+        "Q3": [*typed, "1 -> paree; 2 -> Seine", *["1 -> Zebedee; 2 -> Seine"] * 6],
+    }
+    add_rows(survey, {name: cells + [""] * 4 for name, cells in columns.items()})
+    return survey
+
+
+def summary(survey, name, **how):
+    return as_json(result(survey, "question-summary", question=name, **how))["questions"][0]
+
+
+def given(part):
+    return [(t["answer"], t["count"], t["is_right"]) for t in part["tallies"] if t["count"]]
+
+
+def ranking(cells, **fields):
+    survey = make_survey(is_graded=False, **fields)
+    add_question(survey, "ordering", parts=["Pay", "Hours", "Team"])
+    add_rows(survey, {"Q1": cells})
+    return survey
+
+
+def test_a_matching_is_summed_up_pair_by_pair(exam):
+    parts = summary(exam, "Q1")["parts"]
+    shares = [(part["label"], part["correct"]) for part in parts]
+    assert shares == [("France", 0.8), ("Spain", 0.5), ("Italy", 0.5)]
+    assert given(parts[1]) == [("Madrid", 10, True), ("Rome", 6, False)]
+
+
+def test_typed_blanks_are_counted_as_the_key_compares_them(exam):
+    typed, picked = summary(exam, "Q3")["parts"]
+    assert given(typed) == [("Paris", 9, True), ("Zebedee", 6, False), ("paree", 1, True)]
+    assert (typed["correct"], picked["correct"]) == (0.5, 0.8)
+
+
+def test_a_shared_link_says_how_many_were_right_but_not_what_they_typed(exam):
+    typed, picked = summary(exam, "Q3", public=True)["parts"]
+    assert (typed["correct"], typed["tallies"]) == (0.5, [])
+    assert given(picked) == [("Seine", 16, True)]
+    view = create_view(exam, "Report")
+    for block in ("question-summary", "item-analysis"):
+        add_block(view, block)
+        assert "Zebedee" in json.dumps(as_json(result(exam, block)))
+    page = share_view(view).html
+    assert "Seine" in page
+    assert not any(word in page for word in ("Zebedee", "paree"))
+
+
+def test_a_ranking_gives_mean_ranks_among_those_who_ranked_each_item():
+    survey = ranking(["Pay; Hours; Team", "Hours; Pay; Team", "Pay; Team", "Team; Pay; Hours", ""])
+    ranks = [(r["item"], r["mean_rank"], r["share_first"]) for r in summary(survey, "Q1")["ranks"]]
+    assert ranks == [("Pay", 6 / 4, 0.5), ("Hours", 6 / 3, 0.25), ("Team", 9 / 4, 0.25)]
+
+
+def test_a_shared_ranking_hides_what_few_people_did():
+    survey = ranking(["Pay; Hours"] * 9 + ["Hours; Pay"] * 6 + ["Team"])
+    ranks = [(r["mean_rank"], r["first"]) for r in summary(survey, "Q1", public=True)["ranks"]]
+    assert ranks == [(21 / 15, 9), (24 / 15, None), (None, None)]
+
+
+def test_item_analysis_shows_each_part_among_the_weakest_and_the_strongest(exam):
+    pairs, order, gaps = result(exam, "item-analysis")["items"]
+    # Groups of five: the four blanks and one partly right person, and five who are wholly right.
+    figures = [(p.right.overall, p.right.lower, p.right.upper) for p in pairs.parts]
+    assert figures == [(0.8, 0.2, 1), (0.5, 0, 1), (0.5, 0, 1)]
+    assert [part.right.overall for part in order.parts] == [0.5, 0.5, 0.8, 0.8]
+    mistakes = [item.parts[0].commonest_mistake for item in (pairs, order, gaps)]
+    assert [each and each.label for each in mistakes] == [None, "Place 2", "Zebedee"]
+    assert [choice.count for choice in pairs.options] == [10, 6, 0]
+
+
+def test_a_removed_part_keeps_its_answers_in_the_summary(exam):
+    question = exam.questions.get(name="Q1")
+    key = {"parts": {"1": [1], "2": [2]}}
+    questions.edit(question, None, confirmed=True, parts=["France", "Spain"], key=key)
+    italy = summary(exam, "Q1")["parts"][2]
+    assert given(italy) == [("Madrid", 6, False), ("Rome", 10, False)]
