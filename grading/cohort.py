@@ -34,7 +34,7 @@ class Cohort:
     @classmethod
     def of(cls, survey: Survey, questions: Sequence[Question], few: QuerySet[Response]) -> Cohort:
         """A few responses, without loading the others."""
-        return cls(survey, questions, table_of(few, questions), load_marks(survey, few))
+        return cls(survey, questions, table_of(survey, few, questions), load_marks(survey, few))
 
     def __len__(self) -> int:
         return len(self.table)
@@ -49,6 +49,11 @@ class Cohort:
     @cached_property
     def sat(self) -> Cohort:
         return self.take(~self.table.did_not_sit)
+
+    @cached_property
+    def graded(self) -> Cohort:
+        """Without those who were given no question that carries points, and so have no grade."""
+        return self.take(self.scores.has_grade) if self.scores.maxima_differ else self
 
     @cached_property
     def has_repeats(self) -> bool:
@@ -74,7 +79,7 @@ class Cohort:
             return np.ones(len(self), bool)
         ranking: list[Column] = [self.table.numbers, self.table.submitted_at]
         if rule == Survey.CountedAttempt.HIGHEST:
-            ranking.append(self.scores.ceilings)
+            ranking.append(self.scores.comparable_ceilings)
         order = np.lexsort(ranking)
         if rule != Survey.CountedAttempt.FIRST:
             order = order[::-1]
@@ -88,5 +93,7 @@ class Cohort:
 
     @cached_property
     def blank(self) -> Mask:
-        """Who answered no scored question at all."""
-        return np.asarray(~self.scores.answered.any(axis=1) & bool(self.scores.questions))
+        """Who was given scored questions, and answered none."""
+        scores = self.scores
+        given = scores.asked_counts.any() if scores.is_one_set else scores.asked.any(axis=1)
+        return np.asarray(~scores.answered.any(axis=1) & given)

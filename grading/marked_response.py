@@ -89,12 +89,12 @@ class Standing:
 
     @classmethod
     def of(cls, scores: Scores, row: int) -> "Standing | None":
-        if not scores.maximum:
+        if not scores.has_grade[row]:
             return None
         passed = None if scores.provisional[row] else bool(scores.passed[row])
         total, percent = float(scores.totals[row]), float(scores.shown_percents[row])
         exact, letter = float(scores.percents[row]), scores.letters[row].as_py()
-        return cls(total, float(scores.maximum), percent, exact, passed, letter)
+        return cls(total, float(scores.maxima[row]), percent, exact, passed, letter)
 
 
 @dataclass(frozen=True)
@@ -115,8 +115,11 @@ def marked_response(response: Response, questions: Sequence[Question]) -> Marked
     lines = []
     for question in questions:
         answers, given = response.answers, marks[question.pk]
-        if (place := places.get(question)) is None:
-            was_asked = bool(alone.table.asked(question, questions)[0])
+        place = places.get(question)
+        was_asked = bool(
+            alone.table.asked(question)[0] if place is None else scores.asked[0, place]
+        )
+        if place is None or not was_asked:
             lines.append(Line(question, answers, Outcome.UNSCORED, None, was_asked=was_asked))
         else:
             outcome = _outcome(scores, place, is_overridden=any(mark.is_override for mark in given))

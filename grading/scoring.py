@@ -24,6 +24,8 @@ from surveys.table.storage import Floats, Mask
 # Sums of points differ from their true values by far less than this, and true values from each
 # other by far more. Rounding here makes equal totals tie, and a total on the pass mark pass.
 DECIMALS = 9
+# As many as `Question.points` has.
+POINT_DECIMALS = 4
 
 # By question id and round: the numbers of the responses marked, and the credit that each was given.
 Marks = Mapping[tuple[int, int], tuple[NDArray[np.int64], Floats]]
@@ -37,6 +39,9 @@ class Items:
     points: Floats
     correct: Mask
     answered: Mask
+    asked: Mask
+    # Whether everybody was given all of these. Otherwise a 0 in `points` may mean "not asked".
+    is_one_set: bool
     # Left out because some answers to them are still to be marked.
     unmarked: list[Question]
 
@@ -46,8 +51,22 @@ class Items:
 
 
 @dataclass(frozen=True)
+class Comparable:
+    """Totals that can be set side by side: in points, or in percent where maxima differ."""
+
+    totals: Floats
+    maximum: float
+    pass_mark: float
+    in_percent: bool
+
+
+@dataclass(frozen=True)
 class Scores:
-    """A row per response and a column per scored question. An unmarked answer has 0 points."""
+    """A row per response and a column per scored question.
+
+    An unmarked answer has 0 points. So has a question that was not asked, which is also no part of
+    that person's maximum.
+    """
 
     questions: list[Question]
     pass_percent: Decimal
@@ -56,14 +75,62 @@ class Scores:
     correct: Mask
     answered: Mask
     unmarked: Mask
+    asked: Mask
+    # For each question, how many were given it.
+    asked_counts: NDArray[np.intp]
 
     @cached_property
+    def is_one_set(self) -> bool:
+        """Whether everybody was given the same questions."""
+        return bool(np.isin(self.asked_counts, [0, len(self.points)]).all())
+
+    @cached_property
+    def _distinct_maxima(self) -> tuple[list[Decimal], NDArray[np.intp]]:
+        """The maxima that occur, rising and exact, and which of them is each person's."""
+        people = len(self.points)
+        units = np.array([round(q.points * 10**POINT_DECIMALS) for q in self.questions], np.int64)
+        shared = self.asked_counts == people
+        distinct, whose = units[shared].sum(keepdims=True), np.zeros(people, np.intp)
+        if not self.is_one_set:
+            own = sum(self.asked[:, place] * units[place] for place in np.flatnonzero(~shared))
+            distinct, whose = np.unique(distinct + own, return_inverse=True)
+        return [Decimal(each) / 10**POINT_DECIMALS for each in distinct.tolist()], whose
+
+    def _of_maxima(self, percent: Decimal | int) -> Floats:
+        """That share of each person's maximum, worked out in decimal."""
+        distinct, whose = self._distinct_maxima
+        shares = np.array([round(float(each * percent / 100), DECIMALS) for each in distinct])
+        return shares[whose] if self.maxima_differ else np.broadcast_to(shares, whose.shape)
+
+    @cached_property
+    def maxima(self) -> Floats:
+        """Each person's own: the points of the questions that they were given."""
+        return self._of_maxima(100)
+
+    @property
+    def maxima_differ(self) -> bool:
+        return len(self._distinct_maxima[0]) > 1
+
+    @property
     def maximum(self) -> Decimal:
-        return sum((question.points for question in self.questions), Decimal(0))
+        """Everybody's, or the highest if `maxima_differ`."""
+        return self._distinct_maxima[0][-1]
 
     @property
     def pass_mark(self) -> Decimal:
+        """In points, out of `maximum`."""
         return self.maximum * self.pass_percent / 100
+
+    @cached_property
+    def has_grade(self) -> Mask:
+        """Who was given any points to earn. The others have no percentage, letter or verdict."""
+        return self.maxima > 0
+
+    @cached_property
+    def comparable(self) -> Comparable:
+        if self.maxima_differ:
+            return Comparable(self.percents, 100.0, float(self.pass_percent), in_percent=True)
+        return Comparable(self.totals, float(self.maximum), float(self.pass_mark), in_percent=False)
 
     @cached_property
     def totals(self) -> Floats:
@@ -75,28 +142,37 @@ class Scores:
         return np.asarray(self.unmarked.any(axis=1))
 
     @property
-    def ceilings(self) -> Floats:
-        """The totals if every answer still to be marked earned full points."""
+    def comparable_ceilings(self) -> Floats:
+        """The `comparable` totals if every answer still to be marked earned full points."""
         waiting = np.flatnonzero(self.unmarked.any(axis=0)).tolist()
         at_stake = [float(self.questions[place].points) for place in waiting]
-        return np.asarray((self.totals + self.unmarked[:, waiting] @ at_stake).round(DECIMALS))
+        ceilings = np.asarray((self.totals + self.unmarked[:, waiting] @ at_stake).round(DECIMALS))
+        return self._in_percent(ceilings, -np.inf) if self.maxima_differ else ceilings
 
     @cached_property
     def passed(self) -> Mask:
-        return self.reached(self.pass_percent) & ~self.provisional
+        return self.reached(self.pass_percent) & self._is_decided
 
     @property
     def failed(self) -> Mask:
-        return ~self.reached(self.pass_percent) & ~self.provisional
+        return ~self.reached(self.pass_percent) & self._is_decided
+
+    @cached_property
+    def _is_decided(self) -> Mask:
+        return self.has_grade & ~self.provisional
 
     def reached(self, percent: Decimal) -> Mask:
-        return self.totals >= round(float(self.maximum * percent / 100), DECIMALS)
+        return self.totals >= self._of_maxima(percent)
 
     @cached_property
     def percents(self) -> Floats:
-        if not self.maximum:
-            return np.zeros_like(self.totals)
-        return np.asarray((self.totals * 100 / float(self.maximum)).round(DECIMALS))
+        """Of each person's own maximum. NaN for somebody with no grade, where others have one."""
+        return self._in_percent(self.totals, np.nan if self.maximum else 0)
+
+    def _in_percent(self, totals: Floats, without_grade: float) -> Floats:
+        percents = np.full(len(totals), float(without_grade))
+        np.divide(totals * 100, self.maxima, out=percents, where=self.has_grade)
+        return percents.round(DECIMALS)
 
     @cached_property
     def shown_percents(self) -> Floats:
@@ -117,19 +193,21 @@ class Scores:
         for higher in self.bands[:-1]:
             band += ~self.reached(higher.start)
         letters: list[str | None] = [each.letter for each in self.bands]
-        return pa.array(letters or [None], pa.string()).take(pa.array(band, mask=self.provisional))
+        return pa.array(letters or [None], pa.string()).take(pa.array(band, mask=~self._is_decided))
 
     @cached_property
     def items(self) -> Items:
         waiting = np.asarray(self.unmarked.any(axis=0))
         worth = np.array([question.points > 0 for question in self.questions], bool)
-        used = worth & ~waiting
+        used = worth & ~waiting & (self.asked_counts >= min(len(self.points), 1))
         columns = slice(None) if used.all() else used
         return Items(
             [question for question, use in zip(self.questions, used, strict=True) if use],
             self.points[:, columns],
             self.correct[:, columns],
             self.answered[:, columns],
+            self.asked[:, columns],
+            bool((self.asked_counts[used] == len(self.points)).all()),
             [q for q, waits in zip(self.questions, waiting, strict=True) if waits],
         )
 
@@ -137,11 +215,15 @@ class Scores:
 def grade(
     survey: Survey, questions: Sequence[Question], table: AnswerTable, marks: Marks
 ) -> Scores:
-    """An item's score is credit × points. A given answer that earns nothing draws the penalty."""
+    """An item's score is credit × points. A given answer that earns nothing draws the penalty.
+
+    A question counts for those who were given it, and for anybody who has a mark on it.
+    """
     scored = [question for question in questions if question.is_scored and survey.is_graded]
     shape = (len(table), len(scored))
     points = np.empty(shape, order="F")
     correct, answered, unmarked = (np.zeros(shape, bool, order="F") for _ in range(3))
+    asked, asked_counts = _asked(scored, table, marks)
     for place, question in enumerate(scored):
         answered[:, place] = table.answered(question)
         if question.treatment == Treatment.CREDITED:
@@ -155,6 +237,8 @@ def grade(
             penalised = answered[:, place] & (credit == 0)
         rows, given = marked_rows(table, marks, question, Mark.Round.OVERRIDE)
         credit[rows] = given
+        if asked_counts[place] < len(table):
+            credit[~asked[:, place]] = 0
         if (waiting := np.isnan(credit)).any():
             credit[waiting] = 0
             unmarked[:, place] = waiting & bool(question.points)
@@ -163,9 +247,24 @@ def grade(
         if penalised is not None:
             penalised[rows] = False
             points[:, place] -= penalised * float(question.penalty)
-    return Scores(
-        scored, survey.pass_percent, bands_of(survey), points, correct, answered, unmarked
-    )
+    matrices = points, correct, answered, unmarked, asked
+    return Scores(scored, survey.pass_percent, bands_of(survey), *matrices, asked_counts)
+
+
+def _asked(
+    scored: Sequence[Question], table: AnswerTable, marks: Marks
+) -> tuple[Mask, NDArray[np.intp]]:
+    shape, counts = (len(table), len(scored)), np.full(len(scored), len(table))
+    uneven = [place for place, q in enumerate(scored) if not table.asked_everybody(q)]
+    if not uneven:
+        return np.broadcast_to(True, shape), counts
+    asked = np.ones(shape, bool, order="F")
+    for place in uneven:
+        asked[:, place] = table.asked(scored[place])
+        for round in (Mark.Round.FIRST, Mark.Round.OVERRIDE):
+            asked[marked_rows(table, marks, scored[place], round)[0], place] = True
+        counts[place] = np.count_nonzero(asked[:, place])
+    return asked, counts
 
 
 def load_marks(survey: Survey, responses: QuerySet[Response] | None = None) -> Marks:

@@ -92,7 +92,7 @@ def _order(cohort: Cohort, sort: str) -> NDArray[np.intp]:
         direction = "descending" if descending else "ascending"
         return np.asarray(pc.array_sort_indices(sort_keys(cohort.names), direction), np.intp)
     if by == "score":
-        totals = cohort.scores.totals
+        totals = cohort.scores.comparable.totals
         return np.lexsort([-totals if descending else totals, cohort.table.did_not_sit])
     column = cohort.table.submitted_at if by == "submitted" else cohort.table.numbers
     return np.argsort(column, kind="stable")[:: -1 if descending else 1]

@@ -4,6 +4,7 @@ Each thing's place comes from its own id, so adding a question to a live test mo
 """
 
 import zlib
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -25,32 +26,40 @@ def draws(seeds: ArrayLike, ids: Sequence[int]) -> NDArray[np.uint64]:
     return np.asarray((mixed ^ (mixed >> 31)) >> 32)
 
 
+def shuffle_groups(questions: Sequence[Question], sections: Sequence[Section]) -> list[int | None]:
+    """Questions move within their section. Identifiers, grid rows, questions with a condition and
+    those that a condition depends on keep their places, and have no group.
+    """
+    depended_on = {q.show_if["question"] for q in questions if q.show_if}
+    starts = [section.position for section in sections]
+    return [
+        None
+        if q.kind.is_identifier or q.grid or q.show_if or q.pk in depended_on
+        else bisect_left(starts, q.position)
+        for q in questions
+    ]
+
+
+def shuffled(
+    seeds: ArrayLike, ids: Sequence[int], groups: Sequence[int | None]
+) -> NDArray[np.intp]:
+    """For each seed, indices into `ids` in the order shown. Seed 0 shuffles nothing."""
+    seeds = np.asarray(seeds).reshape(-1)
+    orders = np.tile(np.arange(len(ids)), (len(seeds), 1))
+    rows = np.flatnonzero(seeds)
+    for group in set(groups) - {None}:
+        places = np.flatnonzero([each == group for each in groups])
+        keys = draws(seeds[rows], [ids[place] for place in places.tolist()])
+        orders[np.ix_(rows, places)] = places[keys.argsort(axis=1, kind="stable")]
+    return orders
+
+
 def question_orders(
     seeds: ArrayLike, questions: Sequence[Question], sections: Sequence[Section]
 ) -> NDArray[np.intp]:
-    """For each seed, indices into `questions` in the order shown. Seed 0 shuffles nothing.
-
-    Questions stay within their section. Identifiers, grid rows, questions with a condition and
-    those that a condition depends on keep their places.
-    """
-    seeds = np.asarray(seeds).reshape(-1)
-    depended_on = {q.show_if["question"] for q in questions if q.show_if}
-    moves = np.array(
-        [
-            not (q.kind.is_identifier or q.grid or q.show_if or q.pk in depended_on)
-            for q in questions
-        ],
-        bool,
-    )
-    starts = [section.position for section in sections]
-    section_of = np.searchsorted(starts, [question.position for question in questions])
-    orders = np.tile(np.arange(len(questions)), (len(seeds), 1))
-    shuffled = np.flatnonzero(seeds)
-    for section in np.unique(section_of):
-        places = np.flatnonzero(moves & (section_of == section))
-        keys = draws(seeds[shuffled], [questions[place].shuffle_id for place in places.tolist()])
-        orders[np.ix_(shuffled, places)] = places[keys.argsort(axis=1, kind="stable")]
-    return orders
+    """For each seed, indices into `questions` in the order that the survey now shows them."""
+    ids = [question.shuffle_id for question in questions]
+    return shuffled(seeds, ids, shuffle_groups(questions, sections))
 
 
 def option_order(seed: int, options: Sequence[Option], aliases: Mapping[int, int]) -> list[Option]:

@@ -80,7 +80,7 @@ class ScaleReliability(Block):
     def compute(self, sample: Sample, options: Options) -> Data:
         questions, reverse = options["items"], options["reverse"]
         summary = moments(_complete_ratings(sample, questions, reverse))
-        asked = [sample.first.table.asked(question, sample.questions) for question in questions]
+        asked = [sample.first.table.asked(question) for question in questions]
         left_out = int(np.any(asked, axis=0).sum()) - summary.respondents
         alpha, interval = cronbach_alpha(summary), coefficients.feldt_interval(summary)
         # Choosing people by a test score says nothing of how they rate other things.

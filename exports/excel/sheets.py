@@ -51,7 +51,7 @@ def _frequencies(dataset: Dataset) -> Sheet:
             code = coding.codes[option.code] if question in coded else None
             share = count / answered if answered else None
             rows.append([question.name, option.label, code, count, share, question.text])
-        asked = np.count_nonzero(table.asked(question, dataset.sample.questions))
+        asked = np.count_nonzero(table.asked(question))
         rows.append([question.name, _("(no answer)"), None, asked - answered, None, None])
         if asked < len(table):
             rows.append([question.name, _("(not asked)"), None, len(table) - asked, None, None])

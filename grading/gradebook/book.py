@@ -26,14 +26,13 @@ class Topic:
     name: str
     column: str
     places: list[int]
-    maximum: float
 
 
 class Gradebook:
     """`rows` has a null `total`, `percent` and `result` for a person who did not sit.
 
     One whose first attempt is under way has only the result "sitting", and one who can still
-    begin it "expected".
+    begin it "expected". One who was given no graded question has the result "ungraded".
     """
 
     def __init__(self, survey: Survey) -> None:
@@ -53,9 +52,17 @@ class Gradebook:
 
     def sorted_by(self, sort: str) -> pa.Table:
         direction = "descending" if sort.startswith("-") else "ascending"
-        by = self.rows["total"] if sort.endswith("score") else sort_keys(self.rows["name"])
+        by = (
+            self.rows[self._score_column]
+            if sort.endswith("score")
+            else sort_keys(self.rows["name"])
+        )
         ranking = pa.table({"by": by, "number": self.rows["number"]})
         return self.rows.take(pc.sort_indices(ranking, [("by", direction), ("number", direction)]))
+
+    @property
+    def _score_column(self) -> str:
+        return "percent" if self.scores.maxima_differ else "total"
 
     def variables(self) -> Iterator[Variable]:
         """Its columns for a download, in order of name."""
@@ -64,18 +71,21 @@ class Gradebook:
             "passed": _("Passed"),
             "failed": _("Failed"),
             "provisional": _("Provisional"),
+            "ungraded": _("No graded questions"),
             "sitting": _("In progress"),
             "expected": _("Not started"),
         }
         results = [words.get(result, _("Did not sit")) for result in rows["result"].to_pylist()]
         rows = rows.append_column("outcome", pa.array(results, pa.string()))
+        differ, most = self.scores.maxima_differ, self.scores.maximum.normalize() + 0
         headings = {
             "name": _("Name"),
             "email": _("Email"),
             "student_id": _("Student ID"),
             "number": _("Response"),
             "attempts": _("Attempts") if self.stored.sat.has_repeats else "",
-            "total": _("Points (of %(most)g)") % {"most": self.scores.maximum.normalize() + 0},
+            "total": _("Points") if differ else _("Points (of %(most)g)") % {"most": most},
+            "maximum": _("Out of") if differ else "",
             "percent": _("Percent"),
             "letter": _("Letter"),
             "outcome": _("Result"),
@@ -109,16 +119,17 @@ class Gradebook:
         table, scores = self.counted.table, self.scores
         people, made = np.unique(self.stored.sat.table.participants, return_counts=True)
         attempts = made[np.searchsorted(people, table.participants)]
-        results = pa.array(["failed", "passed", "provisional"])
+        results = pa.array(["failed", "passed", "provisional", "ungraded"])
         columns = {
             "person": table.participants,
             "name": self.counted.names,
             "number": table.numbers,
             "attempts": np.where(table.participants > 0, attempts, 1),
             "total": scores.totals,
-            "percent": scores.shown_percents,
+            "maximum": np.ascontiguousarray(scores.maxima),
+            "percent": pa.array(scores.shown_percents, mask=~scores.has_grade),
             "letter": scores.letters,
-            "result": results.take(scores.passed + 2 * scores.provisional),
+            "result": results.take(scores.passed + 2 * scores.provisional + 3 * ~scores.has_grade),
         }
         for topic in self.topics:
             columns[topic.column] = topic_percents(scores, topic)
@@ -147,14 +158,15 @@ def topics_of(scores: Scores) -> list[Topic]:
     for place, question in enumerate(scores.questions):
         for topic in question.topics if question.points else ():
             places.setdefault(topic, []).append(place)
-    return [
-        Topic(name, f"topic{n}", own, float(sum(scores.questions[p].points for p in own)))
-        for n, (name, own) in enumerate(places.items())
-    ]
+    return [Topic(name, f"topic{n}", own) for n, (name, own) in enumerate(places.items())]
 
 
 def topic_percents(scores: Scores, topic: Topic) -> pa.Array:
-    """Null while one of the topic's answers is still to be marked."""
+    """Of the topic's questions that each person was given. Null if they were given none, and while
+    one of their answers is still to be marked.
+    """
     earned = sum(scores.points[:, place] for place in topic.places)
-    percents = np.round(np.round(earned * 100 / topic.maximum, DECIMALS), 1)
-    return pa.array(percents, mask=scores.unmarked[:, topic.places].any(axis=1))
+    worth = [float(scores.questions[place].points) for place in topic.places]
+    maxima = scores.asked[:, topic.places] @ worth
+    percents = np.round(np.round(earned * 100 / np.where(maxima, maxima, 1), DECIMALS), 1)
+    return pa.array(percents, mask=scores.unmarked[:, topic.places].any(axis=1) | (maxima == 0))

@@ -39,7 +39,9 @@ def result(request: HttpRequest, token: str, receipt: str) -> HttpResponse:
         tries = _tries(response, questions)
         context |= {"standing": marked.standing, "name": marked.name, "tries": tries}
         if shown == Survey.Shown.ANSWERS:
-            context["lines"] = [line for line in marked.lines if line.question.earns_credit]
+            context["lines"] = [
+                line for line in marked.lines if line.question.earns_credit and line.was_asked
+            ]
     return render(request, "grading/student_results/result.html", context)
 
 

@@ -23,6 +23,7 @@ from grading.models import Mark
 from imports.saved import DESIGN, FORMAT, MARKS, RESPONSES, VERSION, image_name
 from imports.saved.design import build
 from imports.saved.earlier_imports import restore_imports
+from imports.saved.lineups import restore_lineups
 from imports.saved.records import Record, row_from
 from imports.staging import Stage
 from surveys.answers import OTHER_LIMIT
@@ -34,7 +35,7 @@ from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Participant, Question, Survey
 from surveys.models.image import Image
 from surveys.storing import batches
-from surveys.table.encoding import FACTS, answer_schema, unread_schema
+from surveys.table.encoding import FACTS, answer_schema, asked_schema, unread_schema
 from surveys.taking import entries
 from tabular import limits
 from tabular.archive import open_archive
@@ -85,6 +86,7 @@ def restore_survey(
         if batch:
             progress(0.3, _("Storing the responses"))
             batches.fill(batch, rows, lambda done: progress(0.3 + 0.7 * done / len(rows)))
+            restore_lineups(survey, design, questions, rows["number"].to_numpy())
             _restore_marks(archive, survey, questions, numbers)
         history.add_entry(survey, owner, _("Restored from a saved file"))
         with transaction.atomic():
@@ -131,7 +133,11 @@ def _read_responses(
     if not archive.getinfo(RESPONSES).file_size:
         return pa.table({})
     saved = {former: _as_saved(question, former) for former, question in questions.items()}
-    fields = [*answer_schema(saved.values()), *unread_schema(saved.values())]
+    fields = [
+        *answer_schema(saved.values()),
+        *unread_schema(saved.values()),
+        *asked_schema(saved.values()),
+    ]
     schema = FACTS.append(pa.field("answers", pa.struct(fields)))
     parsing = pyarrow.json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
     pieces, count = [], 0
@@ -148,6 +154,8 @@ def _read_responses(
     columns["participant"] = pa.array([p.pk for p in roster.values()], pa.int64()).take(places)
     for former, question in questions.items():
         columns[question.column] = _checked(saved[former], rows[f"answers.{former}"])
+        if (asked := rows[f"answers.{saved[former].asked_column}"]).null_count < len(asked):
+            columns[question.asked_column] = asked
         if question.kind.has_options:
             columns[question.other_column] = typed = rows[f"answers.{former}.other"]
             for words in typed.drop_null().unique().to_pylist():

@@ -33,6 +33,7 @@ def save_survey(survey: Survey, path: Path, progress: Progress = no_progress) ->
             "version": VERSION,
             **design_of(survey, Question.with_removed.filter(survey=survey)),
             "roster": [record_of(person, id=person.pk) for person in survey.participants.all()],
+            "lineups": list(survey.lineups.values("last", "places")),
             "imports": imports_of(survey),
         }
         text = dumps(design, orjson.OPT_INDENT_2)

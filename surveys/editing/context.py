@@ -29,6 +29,7 @@ from surveys.editing import rules
 from surveys.editing.design import NOT_ADDED, Design, State, scoring_part, with_fields
 from surveys.models import Question, Response, ScoreChange, Section, Survey
 from surveys.models.guards import DesignRow, Guarded, UnguardedWriteError, permit
+from surveys.table import lineups
 
 
 @dataclass
@@ -92,6 +93,7 @@ def _outermost(edit: Edit, saved: list[Guarded]) -> Iterator[Edit]:
         _propose(edit, old, new, before, after)
     elif edit.changed_anything:
         _record(edit, before, after)
+        _keep_lineup(old, new)
         _advance(edit.survey, saved, old, after)
 
 
@@ -133,6 +135,15 @@ def _record(edit: Edit, before: State, after: State) -> None:
         entry.before, entry.after = before, after
         entry.author, entry.applied_at = edit.user, timezone.now()
         entry.save()
+
+
+def _keep_lineup(old: Design, new: Design) -> None:
+    """So that no edit rewrites what those who have submitted were given."""
+    was, now = (
+        (list(each.questions.values()), list(each.sections.values())) for each in (old, new)
+    )
+    if old.survey.last_number and lineups.places_of(*was) != lineups.places_of(*now):
+        lineups.keep(old.survey, *was)
 
 
 def _advance(survey: Survey, saved: list[Guarded], old: Design, after: State) -> None:

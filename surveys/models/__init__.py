@@ -1,4 +1,5 @@
 from surveys.models import attempt, ending, image, job
+from surveys.models.lineup import Lineup
 from surveys.models.member import Member, Role
 from surveys.models.participant import Participant
 from surveys.models.question import Option, Part, Question, Treatment, question_types
@@ -10,6 +11,7 @@ from surveys.models.survey import Survey
 
 __all__ = [
     "Batch",
+    "Lineup",
     "Member",
     "Option",
     "Part",

@@ -146,6 +146,11 @@ class Question(DesignRow):
         return f"{self.pk}.unread"
 
     @property
+    def asked_column(self) -> str:
+        """Where a response says whether it was given this question, if its lineup cannot."""
+        return f"{self.pk}.asked"
+
+    @property
     def all_options(self) -> list[Option]:
         """Retired options too: nobody is offered those, but stored answers may hold them."""
         return [Option(**stored) for stored in self.stored_options]

@@ -11,7 +11,7 @@ from django.db import connection, transaction
 
 from surveys.models import Batch, Question, Response, Snapshot, Survey
 from surveys.models.snapshot import SPAN, numbers_in, span_of
-from surveys.table.encoding import FACTS, answer_schema, snapshot_of, unread_schema
+from surveys.table.encoding import FACTS, answer_schema, asked_schema, snapshot_of, unread_schema
 
 
 @transaction.atomic
@@ -27,7 +27,8 @@ def fill(batch: Batch, rows: pa.Table, progress: Callable[[int], None] = lambda 
     """Store the batch's responses, still hidden, along with the snapshots that they fill.
 
     `rows` has checked answers under the `columns_of` each question, null for a blank.
-    It may have `submitted_at`, `participant`, `did_not_sit` and `shuffle_seed`.
+    It may have `submitted_at`, `participant`, `did_not_sit` and `shuffle_seed`, and a question's
+    `asked_column`: false for those who were not given it, and otherwise null.
     """
     questions = list(Question.with_removed.filter(survey=batch.survey))
     rows = _completed(batch, rows, questions)
@@ -75,7 +76,7 @@ def _completed(batch: Batch, rows: pa.Table, questions: Sequence[Question]) -> p
         # Where the clocks change at midnight, a day starts at one, or at the first midnight.
         days = local.floor("D", ambiguous=np.ones(len(rows), bool), nonexistent="shift_forward")
         columns["submitted_at"] = pa.array(days).cast(FACTS.field("submitted_at").type)
-    for answer in [*answer_schema(questions), *unread_schema(questions)]:
+    for answer in [*answer_schema(questions), *unread_schema(questions), *asked_schema(questions)]:
         if answer.name in given:
             columns[answer.name] = given[answer.name].cast(answer.type)
     return pa.table(columns)
@@ -104,7 +105,7 @@ def _as_json(answers: pa.Table) -> list[str]:
 
 
 def _json_values(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    if pa.types.is_integer(column.type):
+    if pa.types.is_integer(column.type) or pa.types.is_boolean(column.type):
         return column.cast(pa.string())
     values = column.to_pylist()
     return pa.array([None if v is None else orjson.dumps(v) for v in values], pa.string())

@@ -1,6 +1,6 @@
 """Every write to a single response. See `surveys.table.loading` for the rules that they keep."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import groupby
@@ -20,6 +20,7 @@ from surveys.models.job import Job
 from surveys.models.lookup import look_up
 from surveys.models.snapshot import span_of
 from surveys.storing.typed_options import erase_own_options
+from surveys.table.loading import table_of
 from surveys.types.base import Answer
 
 # Somebody has been erased from `survey`, so an app drops the files that may still hold them.
@@ -96,15 +97,19 @@ def edit(
 @transaction.atomic
 def resubmit(
     response: Response,
-    questions: Iterable[Question],
+    questions: Sequence[Question],
     answers: Mapping[str, Answer],
     submitted_at: datetime,
 ) -> None:
     """End an attempt that was reopened. Its response keeps its number and its history."""
     changed = _replace(response, questions, answers)
+    table = table_of(response.survey, Response.objects.filter(pk=response.pk), questions)
+    for question in questions:  # They have now met any that was added while they were away.
+        if not (question.removed or question.show_if or table.asked(question)[0]):
+            response.answers.setdefault(question.asked_column, True)
     response.submitted_at = submitted_at
     with _rewriting(response.survey, [response.number]):
-        response.save(update_fields=["submitted_at"])
+        response.save(update_fields=["submitted_at", "answers"])
     history.add_entry(response.survey, None, _("Submitted again, after extra minutes"), response)
     resubmitted.send(None, response=response, changed=changed)
 

@@ -1,24 +1,27 @@
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from surveys.conditions import source_of
 from surveys.models import Option, Question
 from surveys.table.encoding import PROSE_PREFIX
+from surveys.table.lineups import Lineups, Place
 from surveys.table.storage import Column, Mask
 
 
 class AnswerTable:
     """Responses as columns, each decoded when it is first asked for. Treat them as read-only."""
 
-    def __init__(self, compact: pa.Table, prose: pa.Table | None = None) -> None:
+    def __init__(
+        self, compact: pa.Table, prose: pa.Table | None = None, lineups: Lineups | None = None
+    ) -> None:
         self._compact = compact
         self._prose = prose
+        self._lineups = lineups or Lineups()
         self._decoded: dict[str, Column] = {}
 
     def __len__(self) -> int:
@@ -38,16 +41,30 @@ class AnswerTable:
     def answered(self, question: Question) -> Mask:
         return question.kind.storage.answered(self[question])
 
-    def asked(self, question: Question, questions: Sequence[Question]) -> Mask:
-        """Who was shown this one of the survey's `questions`. Only they can have left it blank."""
-        if not (source := source_of(question, questions)):
-            return np.ones(len(self), bool)
-        met = [source.kind.chose(self[source], id) for id in (question.show_if or {})["options"]]
-        # Somebody may have answered it before the condition was set.
-        return np.asarray(np.any([self.answered(question), *met], axis=0))
+    def asked(self, question: Question) -> Mask:
+        """Who was given the question. Only they can have left it blank.
 
-    def blank(self, question: Question, questions: Sequence[Question]) -> Mask:
-        return self.asked(question, questions) & ~self.answered(question)
+        Whoever has an answer was; failing that the response's own word holds, then its lineup's.
+        """
+        if self.asked_everybody(question):
+            return np.ones(len(self), bool)
+        asked = np.ones(len(self), bool)
+        for rows, places in zip(self._runs, self._lineups.places, strict=False):
+            if (place := places.get(question.pk)) is None:
+                asked[rows] = False
+            elif place.show_if:
+                asked[rows] = self._met_condition(place, rows)
+        if self._has_own_word(question):
+            own = self._compact[question.asked_column]
+            asked = np.asarray(pc.coalesce(own, pa.array(asked)))
+        return asked | self.answered(question)
+
+    def asked_everybody(self, question: Question) -> bool:
+        """A quick way to spare `asked`, which may still find that everybody was."""
+        return self._lineups.gave_everybody(question) and not self._has_own_word(question)
+
+    def blank(self, question: Question) -> Mask:
+        return self.asked(question) & ~self.answered(question)
 
     def options(self, question: Question) -> list[Option]:
         """The options to report on: all that are offered, and retired ones that were chosen."""
@@ -72,7 +89,7 @@ class AnswerTable:
             return self
         mask = pa.array(keep)
         prose = None if self._prose is None else self._prose.filter(mask)
-        return AnswerTable(self._compact.filter(mask), prose)
+        return AnswerTable(self._compact.filter(mask), prose, self._lineups)
 
     @cached_property
     def numbers(self) -> NDArray[np.int32]:
@@ -95,6 +112,19 @@ class AnswerTable:
     @cached_property
     def shuffle_seeds(self) -> NDArray[np.int32]:
         return np.asarray(self._compact["shuffle_seed"])
+
+    @cached_property
+    def _runs(self) -> list[slice]:
+        return self._lineups.runs(self.numbers) if self._lineups.places else []
+
+    def _has_own_word(self, question: Question) -> bool:
+        return bool(self._compact.schema.get_field_index(question.asked_column) >= 0)
+
+    def _met_condition(self, place: Place, rows: slice) -> Mask:
+        assert place.show_if
+        source = self._lineups.sources[place.show_if["question"]]
+        chose = [source.kind.chose(self[source][rows], id) for id in place.show_if["options"]]
+        return np.asarray(np.any(chose, axis=0))
 
     def _column(self, table: pa.Table, name: str, arrow_type: pa.DataType) -> pa.ChunkedArray:
         if table.schema.get_field_index(name) < 0:

@@ -39,6 +39,11 @@ def unread_schema(questions: Iterable[Question]) -> pa.Schema:
     return pa.schema({q.unread_column: pa.string() for q in questions if not q.kind.has_options})
 
 
+def asked_schema(questions: Iterable[Question]) -> pa.Schema:
+    """Null wherever the response's lineup says whether the question was asked."""
+    return pa.schema({question.asked_column: pa.bool_() for question in questions})
+
+
 def read_rows(rows: QuerySet[Response], questions: Sequence[Question]) -> pa.Table:
     """The rows' facts and answers, a column each."""
     # As text, because Arrow parses JSON four times faster than `json.loads`.
@@ -49,6 +54,8 @@ def read_rows(rows: QuerySet[Response], questions: Sequence[Question]) -> pa.Tab
         lines = "\n".join(answers).encode()
         # Few surveys have an "Other", and its empty columns would nearly double the time.
         schema = answer_schema(questions, others=b'.other"' in lines)
+        if b'.asked"' in lines:
+            schema = pa.unify_schemas([schema, asked_schema(questions)])
         try:
             parsed = _parse(lines, schema)
         except pa.ArrowInvalid:
@@ -77,6 +84,8 @@ def split(rows: pa.Table, questions: Sequence[Question]) -> tuple[pa.Table, pa.T
     compact = {name: rows[name] for name in FACTS.names}
     prose = {"number": rows["number"]}
     for question in questions:
+        if question.asked_column in given:
+            compact[question.asked_column] = given[question.asked_column]
         if question.other_column in given:
             prose[PROSE_PREFIX + question.other_column] = given[question.other_column]
         if (column := given.get(question.column)) is None:

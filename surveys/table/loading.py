@@ -22,6 +22,7 @@ from surveys.models import Question, Response, Snapshot, Survey
 from surveys.models.snapshot import numbers_in, span_of
 from surveys.table.answer_table import AnswerTable
 from surveys.table.encoding import from_bytes, read_rows, snapshot_of, split
+from surveys.table.lineups import Lineups
 
 logger = logging.getLogger(__name__)
 
@@ -31,10 +32,11 @@ MOST_LOOSE_ROWS = 64
 
 def load_table(survey: Survey, *, prose: bool = False) -> AnswerTable:
     """Every visible response, in order of number. Long texts come only with `prose`."""
-    # In this order, so that each number's batch and questions are seen too.
+    # In this order, so that each number's batch, questions and lineup are seen too.
     last_number, edits = Survey.objects.values_list("last_number", "edits").get(pk=survey.pk)
     hidden = list(survey.batches.filter(published=False).values_list("first", "last"))
-    questions = list(Question.with_removed.filter(survey=survey).only("type"))
+    questions = list(Question.with_removed.filter(survey=survey).only("type", "removed", "show_if"))
+    lineups = Lineups.load(survey, questions)
     free_afterwards(last_number)
 
     parts = ["compact", "prose"] if prose else ["compact"]
@@ -58,15 +60,20 @@ def load_table(survey: Survey, *, prose: bool = False) -> AnswerTable:
             pieces.append(list(split(columns, questions)))
 
     by_part = zip(*(piece[: len(parts)] for piece in pieces), strict=True)
-    table = AnswerTable(*(pa.concat_tables(part, promote_options="default") for part in by_part))
+    compact, *long_texts = (pa.concat_tables(part, promote_options="default") for part in by_part)
+    table = AnswerTable(compact, long_texts[0] if prose else None, lineups)
     for start, end in hidden:
         table = table.take(np.logical_or(table.numbers < start, table.numbers > end))
     return table
 
 
-def table_of(responses: QuerySet[Response], questions: Sequence[Question]) -> AnswerTable:
+def table_of(
+    survey: Survey, responses: QuerySet[Response], questions: Sequence[Question]
+) -> AnswerTable:
     """A few responses read straight from their rows, prose included."""
-    return AnswerTable(*split(read_rows(responses, questions), questions))
+    lineups = Lineups.load(survey, questions)
+    read = list({*questions, *lineups.sources.values()})
+    return AnswerTable(*split(read_rows(responses.order_by("number"), read), read), lineups)
 
 
 def _read(

@@ -34,9 +34,10 @@ def test_somebody_who_answered_before_the_condition_was_set_was_asked(commute):
     assert counts(commute, "Parking") == (12, 1, 4)
 
 
-def test_everybody_is_asked_once_the_condition_has_lost_its_question(commute):
+def test_only_later_people_are_all_asked_once_the_condition_has_lost_its_question(commute):
     questions.remove(commute.questions.get(name="Drives"), None)
-    assert counts(commute, "Parking")[2] == 0
+    add_rows(commute, {"Parking": ["", "3"]})
+    assert counts(commute, "Parking") == (12, 2, 4)
 
 
 def test_no_finding_repeats_a_filter_or_the_condition_that_it_implies(commute):

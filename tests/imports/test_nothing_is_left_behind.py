@@ -41,7 +41,7 @@ NOT_SAVED = {
     "set by the copying": "Question.former_id",
 }
 NOT_DUPLICATED = NOT_SAVED | {
-    "about people": "Participant Response Mark Batch Survey.is_synthetic",
+    "about people": "Participant Response Mark Batch Lineup Survey.is_synthetic",
     "a duplicate is a new draft": "Survey.title Survey.status Survey.opens_at Survey.closes_at",
     "has nothing to restore": "Question.superseded",
 }
@@ -137,6 +137,8 @@ def values_of(field, survey, leaving=lambda row: False):
         value = getattr(row, field.name)
         if field.name == "show_if":
             return value and value | {"question": names[str(value["question"])]}
+        if field.name == "places":
+            return [(names[str(place["question"])], place["group"]) for place in value]
         if field.name == "answers":
             return {names[column]: given for column, given in value.items()}
         if isinstance(value, Survey):

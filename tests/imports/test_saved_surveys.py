@@ -172,7 +172,7 @@ def rewritten(path, member, change):
 @pytest.mark.parametrize(
     ("member", "old", "new", "cause"),
     [
-        ("survey.json", b'"version": 1', b'"version": 2', "newer version"),
+        ("survey.json", b'"version": 2', b'"version": 3', "newer version"),
         ("survey.json", b'"type": "number"', b'"type": "magic"', "damaged"),
         ("survey.json", b'"name": "Q2"', b'"name": "Q1"', "damaged"),
         ("survey.json", b'"62.50"', b'"250"', "damaged"),

@@ -56,7 +56,7 @@ def compare_groups(
     # People with no group are counted under id 0, which is then emptied.
     groups = max((option.id for option in by.all_options), default=0) + 1
     strata = stratify(items.correct, cohort.table[by], groups)
-    without_group = int(cohort.table.blank(by, sample.questions).sum())
+    without_group = int(cohort.table.blank(by).sum())
     strata.people[0] = strata.right[:, 0] = 0
 
     sizes = strata.people.sum(axis=1).astype(np.int64).tolist()

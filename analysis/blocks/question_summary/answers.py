@@ -87,7 +87,7 @@ class Summary:
 def summarise(sample: Sample, question: Question) -> Summary:
     kind, table = question.kind, sample.counted.table
     answered = int(np.count_nonzero(table.answered(question)))
-    asked = int(np.count_nonzero(table.asked(question, sample.questions)))
+    asked = int(np.count_nonzero(table.asked(question)))
     summary = partial(Summary, question, answered, asked - answered, sample.size - asked)
     if sample.hides(answered):
         return summary(withheld=withheld().reason)

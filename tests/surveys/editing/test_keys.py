@@ -28,13 +28,14 @@ def test_dropping_a_question_lowers_the_maximum(survey, owner):
     assert Sample(survey).counted.scores.maximum == 1
 
 
-def test_a_question_added_after_people_submitted_counts_only_after_the_preview(survey, owner):
+def test_a_question_added_after_people_submitted_lowers_none_of_their_scores(survey, owner):
     add_question(survey, answer="A")
     answer(survey, "A")
     saved = questions.add(survey, owner, type="single", options=["A", "B"], key={"options": [1]})
     assert Sample(survey).counted.scores.percents.tolist() == [100]
     keys.apply(saved.proposal, owner)
-    assert Sample(survey).counted.scores.percents.tolist() == [50]
+    answer(survey, "A")
+    assert Sample(survey).counted.scores.percents.tolist() == [100, 50]
 
 
 def test_applying_a_change_twice_changes_nothing(survey, owner):

@@ -1,0 +1,126 @@
+"""Which questions each response was given, under which conditions and in what order.
+
+A response's number says which lineup it met, so submitting stores nothing more. What is one
+person's own, such as a question that their draw left out, stands among their answers under
+`Question.asked_column`. `AnswerTable.asked` puts the two together.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from surveys.conditions import source_of
+from surveys.models import Lineup, Question, Section, Survey
+from surveys.shuffling import shuffle_groups
+
+
+@dataclass(frozen=True)
+class Place:
+    question: int
+    # The condition that was in force, as `surveys.conditions` describes it.
+    show_if: Mapping[str, Any] | None = None
+    # Those of one group changed places under shuffling. One without a group stayed where it was.
+    group: int | None = None
+
+
+@dataclass(frozen=True)
+class Lineups:
+    """A survey's lineups, oldest first. The last is the survey as it stands, and has no end."""
+
+    ends: Sequence[int] = ()
+    # For each lineup, its places by question id, in order.
+    places: Sequence[Mapping[int, Place]] = ()
+    # By id, the questions that a condition rests on.
+    sources: Mapping[int, Question] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, survey: Survey, questions: Sequence[Question]) -> Lineups:
+        """For telling who was asked what: the present lineup lacks its shuffle groups.
+
+        Of `questions` this reads only `removed` and `show_if`, unless there is a condition.
+        """
+        stored = list(survey.lineups.values_list("last", "places"))
+        if any(question.show_if for question in questions) or any(
+            place["show_if"] for _last, places in stored for place in places or ()
+        ):
+            questions = list(survey.questions(manager="with_removed").all())
+        return cls._of(stored, questions, None)
+
+    @classmethod
+    def with_groups(cls, survey: Survey, questions: Sequence[Question]) -> Lineups:
+        stored = survey.lineups.values_list("last", "places")
+        return cls._of(list(stored), questions, list(survey.sections.all()))
+
+    @classmethod
+    def _of(
+        cls,
+        stored: list[tuple[int, Any]],
+        questions: Sequence[Question],
+        sections: Sequence[Section] | None,
+    ) -> Lineups:
+        lineups = [
+            places_of(questions, sections, with_removed=True)
+            if places is None
+            else [Place(**place) for place in places]
+            for _last, places in stored
+        ]
+        lineups.append(places_of(questions, sections))
+        needed = {place.show_if["question"] for each in lineups for place in each if place.show_if}
+        return cls(
+            [last for last, _places in stored],
+            [{place.question: place for place in each} for each in lineups],
+            {question.pk: question for question in questions if question.pk in needed},
+        )
+
+    def runs(self, numbers: NDArray[np.int32]) -> list[slice]:
+        """For each lineup, where its responses stand among these rising `numbers`."""
+        stops = np.searchsorted(numbers, self.ends, side="right").tolist()
+        return [slice(*ends) for ends in pairwise([0, *stops, len(numbers)])]
+
+    def gave_everybody(self, question: Question) -> bool:
+        return not self.places or question.pk in self._unconditional
+
+    @cached_property
+    def _unconditional(self) -> set[int]:
+        return set.intersection(
+            *({pk for pk, place in each.items() if not place.show_if} for each in self.places)
+        )
+
+
+def places_of(
+    questions: Iterable[Question], sections: Sequence[Section] | None, *, with_removed: bool = False
+) -> list[Place]:
+    """`questions` are in order, and may include removed ones."""
+    every = list(questions)
+    present = [question for question in every if not question.removed]
+    groups = {}
+    if sections is not None:
+        groups = dict(zip(present, shuffle_groups(present, sections), strict=True))
+    return [
+        Place(
+            question.pk,
+            question.show_if
+            if source_of(question, every if question.removed else present)
+            else None,
+            groups.get(question) if groups else None,
+        )
+        for question in (every if with_removed else present)
+    ]
+
+
+def keep(survey: Survey, questions: Sequence[Question], sections: Sequence[Section]) -> None:
+    """Record what the responses so far were given, under the lock of an edit that changes it."""
+    latest = survey.lineups.values_list("last", "places").last()
+    if latest and latest[1] is None:
+        everything = places_of(questions, sections, with_removed=True)
+        survey.lineups.filter(last=latest[0]).update(places=list(map(asdict, everything)))
+    if survey.last_number > (latest[0] if latest else 0):
+        places = list(map(asdict, places_of(questions, sections)))
+        Lineup.objects.create(survey=survey, last=survey.last_number, places=places)

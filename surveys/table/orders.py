@@ -1,0 +1,31 @@
+"""The order in which people met the questions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from surveys.models import Question, Survey
+from surveys.shuffling import shuffled
+from surveys.table.answer_table import AnswerTable
+from surveys.table.lineups import Lineups
+
+
+def orders_shown(
+    survey: Survey, questions: Sequence[Question], table: AnswerTable
+) -> NDArray[np.intp]:
+    """For each response, indices into `questions` in the order shown. Any that its lineup lacks
+    come last. Whether each was asked is for `AnswerTable.asked` to say.
+    """
+    every = list(survey.questions(manager="with_removed").all())
+    shuffle_ids = {question.pk: question.shuffle_id for question in every}
+    index_of = {question.pk: index for index, question in enumerate(questions)}
+    lineups = Lineups.with_groups(survey, every)
+    orders = np.empty((len(table), len(questions)), np.intp)
+    for rows, places in zip(lineups.runs(table.numbers), lineups.places, strict=True):
+        ids = [*places, *(pk for pk in index_of if pk not in places)]
+        groups = [places[pk].group if pk in places else None for pk in ids]
+        shown = shuffled(table.shuffle_seeds[rows], [shuffle_ids.get(pk, pk) for pk in ids], groups)
+        indices = np.array([index_of.get(pk, -1) for pk in ids], np.intp)[shown]
+        orders[rows] = indices[indices >= 0].reshape(len(shown), len(questions))
+    return orders
