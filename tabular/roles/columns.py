@@ -87,7 +87,8 @@ class _Finder:
     def _is_on_its_side(self) -> bool:
         labels = self.table.columns[0].counts
         questions = sum(bool(QUESTION.fullmatch(label)) for label in labels)
-        is_headed_so = names_a_person(self.headers[0]) or any(map(QUESTION.fullmatch, self.headers))
+        corner, *others = self.headers
+        is_headed_so = names_a_person(corner) or any(map(QUESTION.fullmatch, others))
         return questions >= max(2, 0.7 * len(self.table)) and not is_headed_so
 
     def _lettered(self, free: list[int]) -> list[int]:
