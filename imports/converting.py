@@ -17,22 +17,15 @@ from django.utils.translation import ngettext
 from grading.models import Mark
 from imports.layout import Entry, Problem
 from imports.planning import Plan
-from imports.planning.options import options_of
 from imports.questions.building import question_from
-from surveys.editing import options
+from surveys.editing.parts import Drafts
 from surveys.models import Question
 from surveys.table.storage import Floats
-from surveys.types.date import Date
-from surveys.types.multiple import MultipleChoice
-from surveys.types.number import Number
-from surveys.types.reading.draft import CHOICES, Role
-from surveys.types.score import Score
+from surveys.types.reading.draft import Role
 from tabular.dates import date_order, parse_moment, zone_name
 from tabular.errors import AmbiguousError, CellError, at_cell, shorten
-from tabular.numbers import decimal_mark, read_number
 from tabular.zones import SHARED, in_zone
 
-NUMBERS = (Number.key, Score.key)
 MOST_FAILURES = 1000
 
 
@@ -49,18 +42,16 @@ class Converted:
 
 def convert(plan: Plan) -> Converted:
     converted = Converted(plan, problems=list(plan.problems))
-    if unbounded := [entry.draft.name for entry in plan.entries if _lacks_maximum(entry)]:
-        message = _("Give the most points that could be earned on %(names)s.")
-        names = shorten(", ".join(unbounded))
-        converted.problems.append(Problem(message % {"names": names}, unbounded[0], "out_of"))
+    unbounded = []
     for entry in plan.entries:
         try:
             if entry.draft.role is Role.SUBMITTED:
                 moments = pa.timestamp("us", "UTC")
                 converted.submitted_at = _parsed(entry, _moments(entry, plan), moments, converted)
-            elif entry.draft.role is not Role.SKIP and not _lacks_maximum(entry):
+            elif entry.draft.role is not Role.SKIP:
                 question = _question(entry)
-                read, arrow_type = _reader(entry, question, plan), question.kind.storage.arrow_type
+                read = entry.reader_for(question, plan.choices.dialect)
+                arrow_type = question.kind.storage.arrow_type
                 converted.answers.append(_parsed(entry, read, arrow_type, converted))
                 rounds = {Mark.Round.FIRST: entry.credit, Mark.Round.OVERRIDE: entry.overrides}
                 for round, credits in rounds.items():
@@ -68,14 +59,17 @@ def convert(plan: Plan) -> Converted:
                         converted.marks[len(converted.questions), round] = credits
                 converted.questions.append(question)
         except CellError as error:
+            if error.setting == "out_of":
+                unbounded.append(entry.draft.name)
+                continue
             message = _("Column “%(name)s”: %(reason)s")
             named = message % {"name": shorten(entry.draft.name), "reason": error}
             converted.problems.append(Problem(named, entry.draft.name))
+    if unbounded:
+        message = _("Give the most points that could be earned on %(names)s.")
+        named = message % {"names": shorten(", ".join(unbounded))}
+        converted.problems.insert(len(plan.problems), Problem(named, unbounded[0], "out_of"))
     return converted
-
-
-def _lacks_maximum(entry: Entry) -> bool:
-    return entry.draft.type == Score.key and not entry.question and not entry.draft.points
 
 
 def _question(entry: Entry) -> Question:
@@ -88,38 +82,11 @@ def _question(entry: Entry) -> Question:
     if new := [label for label in entry.draft.options if label not in known]:
         try:
             present = [{"id": option.id, "label": option.label} for option in question.options]
-            question.all_options = options.revised(
-                question.all_options,
-                [*present, *({"label": label, "from_answers": True} for label in new)],
-                is_scale=question.kind.is_numeric,
-                is_ungraded_scale=question.kind.is_ungraded_scale(question.key),
-            )
+            added = [{"label": label, "from_answers": True} for label in new]
+            question.kind.revise(question, Drafts(question, [*present, *added], key=question.key))
         except ValidationError as error:
             raise CellError(error.messages[0]) from None
     return question
-
-
-def _reader(entry: Entry, question: Question, plan: Plan) -> Callable[[str], object]:
-    """What turns one of the entry's cells, not blank, into an answer."""
-    kind, clean = entry.draft.type, question.kind.clean
-    if kind in CHOICES:
-        found = options_of(entry)
-        retired_first = sorted(question.all_options, key=lambda option: not option.retired)
-        ids = {option.label: option.id for option in retired_first}
-        if kind == MultipleChoice.key:
-            return lambda cell: sorted(ids[label] for label in found.several(cell)) or None
-        # Where answers are graded, a missing code is a blank, and so draws no penalty.
-        blanks = {m for m in entry.declared_missing if question.is_scored or m not in ids}
-        return lambda cell: None if cell in blanks else ids[found.one(cell)]
-    if kind in NUMBERS:
-        mark = plan.choices.dialect.decimal_mark or decimal_mark(entry.cells.counts)
-        if kind == Score.key:  # Nobody earns a thousand points for one answer.
-            mark = mark or ("comma" if any("," in cell for cell in entry.cells.counts) else "")
-        return lambda cell: clean(question, read_number(cell, mark))
-    if kind == Date.key:
-        order = plan.choices.dialect.date_order or date_order(entry.cells.counts)
-        return lambda cell: parse_moment(cell, order).date().isoformat()
-    return lambda cell: clean(question, cell)
 
 
 def _moments(entry: Entry, plan: Plan) -> Callable[[str], dt.datetime]:

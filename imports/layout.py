@@ -1,14 +1,18 @@
 """What an adapter makes of a table: the one shape that the rest of the pipeline reads."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from imports.dialect import Dialect
 from surveys.models import Question
 from surveys.table.storage import Floats
+from surveys.types.base import Answer
 from surveys.types.long_text import LongText
+from surveys.types.reading.base import Cells
 from surveys.types.reading.draft import Draft
 from tabular.column import Column, Indices
 from tabular.numbers import numbers_in
@@ -46,6 +50,11 @@ class Entry:
     def is_marked(self) -> bool:
         """Whether the source gave anybody points for it."""
         return self.earned is not None and any(cell.strip("0.,") for cell in self.earned.counts)
+
+    def reader_for(self, question: Question, dialect: Dialect) -> Callable[[str], Answer]:
+        """What turns one of its cells, not blank, into an answer to the question."""
+        written = dialect.decimal_mark, dialect.date_order, self.declared_missing
+        return self.draft.reader.for_cells(self.draft, question, Cells(self.cells.counts, *written))
 
     def mark_by_hand(self, points: Column) -> None:
         """Keep the points given so far as marks. The other answers wait for a marker."""

@@ -13,12 +13,10 @@ from common.text import NUL_OR_SURROGATE
 from imports.choices import Choices
 from imports.layout import Entry
 from imports.pages.forms import DialectForm
-from imports.pages.rows import key_of, kind_choices, lettered, options_text
+from imports.pages.rows import Row, key_of, lettered, options_text
 from imports.planning import Plan
 from imports.questions import sheet
-from imports.questions.sheet import split_list
-from surveys.types.multiple import MultipleChoice
-from surveys.types.reading.draft import CHOICES, Draft
+from imports.questions.sheet import type_or_role_named
 from tabular.errors import CellError, shorten
 from tabular.numbers import number_or_none
 from tabular.options import Options
@@ -50,7 +48,7 @@ def corrected(shown: Choices, plan: Plan | None, posted: QueryDict) -> Corrected
             if plan.survey:
                 _retarget(result, entry, posted.get(f"{place}-target"))
             elif f"{place}-kind" in posted:
-                _correct_column(result, plan, entry, _changes(entry.draft, f"{place}-", posted))
+                _correct_column(result, plan, entry, _changes(Row(place, entry), posted))
     form = DialectForm(posted)
     if not form.is_valid():
         result.errors += [
@@ -86,12 +84,13 @@ def _give_roles(result: Corrected, shown: Choices, plan: Plan | None, posted: Qu
         choices.roles = {}
 
 
-def _changes(draft: Draft, prefix: str, posted: QueryDict) -> dict[str, Any]:
+def _changes(row: Row, posted: QueryDict) -> dict[str, Any]:
+    draft, prefix = row.draft, f"{row.place}-"
     kind = posted[f"{prefix}kind"]
     if kind != draft.type_or_role:
-        return {"kind": kind} if kind in dict(kind_choices()) else {}
+        return {"kind": kind} if type_or_role_named(kind) else {}
     wanted: dict[str, Any] = {}
-    if draft.type in CHOICES:
+    if row.has_options:
         ticked = posted.getlist(f"{prefix}right")
         right = [label for at, label in enumerate(draft.options) if str(at) in ticked]
         if right != key_of(draft):
@@ -103,10 +102,10 @@ def _changes(draft: Draft, prefix: str, posted: QueryDict) -> dict[str, Any]:
             wanted |= {"options": listed, "order_guessed": False, "answer": kept}
         elif f"{prefix}ordered" in posted:
             wanted["order_guessed"] = False
-        if draft.type == MultipleChoice.key:
-            wanted["partial_credit"] = f"{prefix}partial" in posted
     elif f"{prefix}answer" in posted:
-        wanted["answer"] = split_list(str(posted[f"{prefix}answer"]))
+        wanted["answer"] = draft.reader.split_key(str(posted[f"{prefix}answer"]))
+    if row.partial_credit not in (None, f"{prefix}partial" in posted):
+        wanted["partial_credit"] = not row.partial_credit
     if f"{prefix}points" in posted:
         wanted["points"] = number_or_none(str(posted[f"{prefix}points"]))
     if f"{prefix}penalty" in posted:

@@ -15,7 +15,6 @@ from imports.pages.forms import DialectForm
 from imports.planning import Plan
 from imports.questions import sheet
 from imports.review import Review
-from surveys.types.identifier import Identifier
 from surveys.types.reading.draft import Role
 from tabular.delimited import SEPARATOR_CHOICES, SEPARATORS
 from tabular.errors import UnreadableError
@@ -28,11 +27,7 @@ from tabular.table import find_table
 from tabular.text import ENCODINGS
 
 ROWS_OF_A_TOOL = (RowRole.DATA, RowRole.HEADING, RowRole.SUMMARY, RowRole.SKIP)
-ROLES: dict[str, str] = {
-    Identifier.key: ColumnRole.ID,
-    Role.SUBMITTED: ColumnRole.DETAIL,
-    Role.SKIP: ColumnRole.SKIP,
-}
+ROLES = {Role.SUBMITTED: ColumnRole.DETAIL, Role.SKIP: ColumnRole.SKIP}
 
 
 def how_it_was_read(upload: Upload, dialect: Dialect, review: Review | None) -> dict[str, Any]:
@@ -97,8 +92,10 @@ def sheet_table(upload: Upload, choices: Choices, wanted_row: str) -> Preview:
 
 def _role_of(entry: Entry, plan: Plan) -> str:
     """A type chosen in the preview or in a question sheet overrules the role that was found."""
-    if role := ROLES.get(entry.draft.type_or_role):
-        return role
+    if entry.draft.role:
+        return ROLES[entry.draft.role]
+    if entry.draft.names_people:
+        return ColumnRole.ID
     is_question = entry.draft.graded or entry.role in (ColumnRole.ID, ColumnRole.SKIP)
     of_a_tool = ColumnRole.TOTAL if entry.is_total(plan.layout) else ColumnRole.DATA
     return ColumnRole.DATA if is_question else entry.role or of_a_tool

@@ -11,15 +11,13 @@ from django_stubs_ext import StrOrPromise
 from imports.layout import Entry
 from imports.planning import Plan
 from imports.planning.options import in_series, options_of
-from imports.questions.building import right_options
 from surveys.models import question_types
-from surveys.types.multiple import MultipleChoice
-from surveys.types.number import Number
-from surveys.types.reading.draft import CHOICES, Draft, Role
-from surveys.types.text import ShortText
+from surveys.types.reading.base import KeyControl
+from surveys.types.reading.draft import Draft, Role
 from tabular import limits
 from tabular.errors import CellError, shorten
 from tabular.numbers import plain
+from tabular.selections import BETWEEN
 
 ROLES: dict[str, StrOrPromise] = {Role.SUBMITTED: _("Time submitted"), Role.SKIP: _("Leave out")}
 
@@ -43,15 +41,20 @@ class Row:
     @property
     def examples(self) -> str:
         values = islice(filter(None, self.entry.cells.values), 4)
-        return " · ".join(shorten(value.replace("\x1f", "; ").strip("; ")) for value in values)
+        return " · ".join(shorten(value.replace(BETWEEN, "; ").strip("; ")) for value in values)
+
+    @property
+    def key_control(self) -> KeyControl:
+        return self.draft.reader.key_control if self.has_points else KeyControl.NONE
 
     @property
     def has_options(self) -> bool:
-        return self.draft.type in CHOICES and len(self.draft.options) <= limits.OPTIONS
+        is_picked = self.key_control in (KeyControl.PICK_ONE, KeyControl.PICK_SEVERAL)
+        return is_picked and len(self.draft.options) <= limits.OPTIONS
 
     @property
     def has_typed_key(self) -> bool:
-        return self.draft.type in (Number.key, ShortText.key)
+        return self.key_control is KeyControl.TYPE
 
     @property
     def has_points(self) -> bool:
@@ -59,16 +62,20 @@ class Row:
 
     @property
     def takes_several(self) -> bool:
-        return self.draft.type == MultipleChoice.key or len(self.draft.answer) > 1
+        return self.key_control is KeyControl.PICK_SEVERAL or len(self.draft.answer) > 1
+
+    @property
+    def partial_credit(self) -> bool | None:
+        """None if its type gives none."""
+        usual, given = self.draft.reader.partial_credit, self.draft.partial_credit
+        return usual if None in (usual, given) else given
 
     @property
     def pills(self) -> list[Pill]:
         options, counts = options_of(self.entry), Counter[str]()
         for cell, count in islice(self.entry.cells.counts.items(), 5000):
             with suppress(CellError):
-                several = self.draft.type == MultipleChoice.key
-                chosen = options.several(cell) if several else [options.one(cell)]
-                counts.update(dict.fromkeys(chosen, count))
+                counts.update(dict.fromkeys(self.draft.reader.chosen(options, cell), count))
         key = key_of(self.draft)
         return [Pill(label, counts[label], label in key) for label in self.draft.options]
 
@@ -78,7 +85,7 @@ class Row:
 
     @property
     def typed_key(self) -> str:
-        return " | ".join(answer.replace("|", "\\|") for answer in self.draft.answer)
+        return self.draft.reader.typed_key(self.draft)
 
     @property
     def points(self) -> str:
@@ -97,7 +104,7 @@ def kind_choices() -> list[tuple[str, str]]:
 def key_of(draft: Draft) -> list[str]:
     """The right options in option order; none if the key names an option that is not there."""
     with suppress(CellError):
-        right = right_options(draft)
+        right = draft.reader.right_options(draft)
         return [label for label in draft.options if label in right]
     return []
 
@@ -110,8 +117,8 @@ def lettered(plan: Plan) -> list[Entry]:
     """The questions answered by letter or number: Q1, Q2…, but not a column for the class."""
     short = [
         entry
-        for entry in plan.entries
-        if entry.draft.type in CHOICES
+        for place, entry in enumerate(plan.entries)
+        if Row(place, entry).has_options
         and 2 * sum(len(label) == 1 for label in entry.draft.options) > len(entry.draft.options)
     ]
     return in_series(short)

@@ -1,8 +1,10 @@
 """The plan of an import: what each column is, and for a question its options, key and points."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from imports.choices import Choices
@@ -11,23 +13,25 @@ from imports.planning.appending import fit_to_survey
 from imports.planning.describing import apply_sheet, apply_variables, name_distinctly
 from imports.planning.doubts import odd_rows, points_without_key, short_rows, stray_words
 from imports.planning.keys import recover_key
-from imports.planning.kinds import guess_kind
+from imports.planning.kinds import decide_type
 from imports.planning.negatives import read_negatives
 from imports.planning.options import find_options, in_series, share_options
 from imports.planning.roles import give_column_roles, open_questions, table_and_source
+from imports.questions.sheet import type_or_role_named
 from imports.sources import plain
 from imports.sources.base import Source
 from surveys.models import Survey
 from surveys.types.date import Date
-from surveys.types.long_text import LongText
-from surveys.types.number import Number
-from surveys.types.rating import Rating
-from surveys.types.reading.draft import CHOICES, Draft, Role
+from surveys.types.long_text import LongText as LongText
+from surveys.types.number import Number as Number
+from surveys.types.rating import Rating as Rating
+from surveys.types.reading.base import KeyControl
+from surveys.types.reading.draft import Draft, Role
 from surveys.types.score import Score
-from surveys.types.single import SingleChoice
-from surveys.types.text import ShortText
+from surveys.types.single import SingleChoice as SingleChoice
+from surveys.types.text import ShortText as ShortText
 from tabular import limits
-from tabular.errors import UnreadableError
+from tabular.errors import CellError, UnreadableError
 from tabular.grid import Grid
 from tabular.headers import names_a_result, stated_maximum
 from tabular.numbers import is_number, number_or_none
@@ -125,17 +129,7 @@ def _infer(plan: Plan) -> None:
     layout = plan.layout
     for entry in layout.entries:
         draft = entry.draft
-        if entry.listed and _holds_points(entry):
-            draft.type = Score.key
-        draft.read_as(draft.type_or_role or guess_kind(entry, plan.grid.separator))
-        if entry.is_total(layout) and not entry.listed and any(map(is_number, entry.cells.counts)):
-            draft.read_as(Number.key if all(map(is_number, entry.cells.counts)) else ShortText.key)
-        if draft.type == ShortText.key and not draft.answer and _has_essays(entry):
-            draft.type, draft.points = LongText.key, draft.points if entry.earned else None
-        if not (
-            entry.cells.counts or entry.listed or entry.earned or draft.graded or draft.options
-        ):
-            draft.read_as(Role.SKIP)
+        decide_type(entry, layout, plan.grid.separator)
         if not draft.is_asked and not entry.listed:
             draft.answer, draft.points = [], None
     if plan.choices.scored:
@@ -143,42 +137,37 @@ def _infer(plan: Plan) -> None:
             entry.draft.type, entry.draft.answer = Score.key, []
             stated = number_or_none(stated_maximum(entry.header)) or entry.draft.points
             entry.draft.points = plan.choices.out_of or stated
-    unlisted = [e for e in layout.entries if e.draft.type in CHOICES and not e.draft.options]
-    for entry in unlisted:
-        find_options(entry)
+    unlisted = [entry for entry in layout.entries if not entry.draft.options]
+    for entry in layout.entries:
+        _complete(entry)
     share_options(unlisted)
-    layout.entries = [part for entry in layout.entries for part in recover_key(entry)]
+    dialect = plan.choices.dialect
+    layout.entries = [part for entry in layout.entries for part in recover_key(entry, dialect)]
     name_distinctly(layout.entries, headed=True)
     for entry in layout.entries:
-        if entry.draft.type == Score.key and not entry.draft.points:
+        if entry.draft.graded and not (entry.draft.answer or entry.draft.points):
             entry.draft.points = plan.choices.out_of or entry.draft.points
     times = [entry for entry in layout.entries if entry.draft.role is Role.SUBMITTED]
     for entry in times[:-1]:
         entry.draft.read_as(Date.key)
 
 
-def _holds_points(entry: Entry) -> bool:
-    """A question sheet gives points and no answer for a column of numbers no higher than that."""
-    draft = entry.draft
-    if draft.type_or_role not in ("", Number.key) or draft.answer or draft.options or entry.earned:
-        return False
-    numbers = map(number_or_none, entry.cells.counts)
-    most = draft.points or 0
-    return most > 0 and all(number is not None and number <= most for number in numbers)
-
-
-def _has_essays(entry: Entry) -> bool:
-    return max(map(len, entry.cells.values)) > ShortText.limit
+def _complete(entry: Entry) -> None:
+    if not entry.draft.options:
+        find_options(entry)
+    with suppress(CellError, ValidationError):  # Converting says what is wrong, and where.
+        entry.draft.reader.complete(entry.draft, entry.cells.counts)
 
 
 def _correct(entry: Entry, correction: dict[str, Any]) -> None:
-    draft = entry.draft
-    if (kind := correction.get("kind") or draft.type_or_role) != draft.type_or_role:
-        if {kind, draft.type} != {SingleChoice.key, Rating.key}:
+    draft, control = entry.draft, entry.draft.reader.key_control
+    wanted = type_or_role_named(correction.get("kind", ""))
+    if wanted and wanted != draft.type_or_role:
+        draft.read_as(wanted)
+        if not control == draft.reader.key_control == KeyControl.PICK_ONE:
             draft.options, draft.answer = draft.options if entry.listed else [], []
-        draft.read_as(kind)
     for name, value in correction.items():
         if name != "kind":
             setattr(draft, name, value)
-    if kind in CHOICES and not draft.options:
-        find_options(entry)
+    if correction:
+        _complete(entry)

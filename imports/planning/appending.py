@@ -4,32 +4,27 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
-import numpy as np
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from common.text import folded
 from imports.choices import Choices
 from imports.layout import Entry, Layout, Problem
 from imports.planning.describing import pair_up
 from imports.planning.keys import points_name
 from imports.planning.kinds import guess_kind
 from imports.planning.options import merge_spellings, options_of
-from imports.questions.building import draft_of, question_from, right_options
+from imports.questions.building import credits_of, draft_of
 from imports.sources.base import squeezed
 from surveys.models import Question
 from surveys.types.identifier import Identifier
-from surveys.types.long_text import LongText
-from surveys.types.multiple import MultipleChoice
-from surveys.types.number import Number
-from surveys.types.reading.draft import CHOICES, Draft, Role
-from surveys.types.score import Score
+from surveys.types.reading.draft import Draft, Role
 from surveys.types.text import ShortText
 from tabular import limits
 from tabular.errors import CellError, shorten
 from tabular.numbers import plain
 from tabular.roles import ColumnRole
-from tabular.selections import selections
 
 WHOLE_NAME = re.compile(
     r"(your|full|student|pupil|candidate|learner|participant|respondent|trainee)?(name)?"
@@ -86,7 +81,7 @@ def _place_names(
 ) -> Iterator[Problem]:
     """Names under another header are not dropped while the survey has an empty place for them."""
     used = set(targets.values())
-    places = [n for n, draft in drafts.items() if draft.type == Identifier.key and n not in used]
+    places = [n for n, draft in drafts.items() if draft.names_people and n not in used]
     spare = [
         entry
         for entry in (layout.entries if places else ())
@@ -121,13 +116,13 @@ def _fill(entry: Entry, question: Question, choices: Choices) -> Iterator[Proble
     theirs, ours = entry.draft, draft_of(question)
     entry.draft = replace(ours, name=theirs.name, codes=ours.codes | theirs.codes)
     # Options that an earlier import only guessed were never a complete list.
-    if ours.type in CHOICES and (choices.add_options or ours.order_guessed):
+    if choices.add_options or ours.order_guessed:
         _add_options(entry)
-    if ours.type == LongText.key and question.is_scored and entry.credit is None:
-        if marks := entry.cells if theirs.type == Score.key else entry.earned:
+    if ours.reader.is_marked_by_hand and question.is_scored and entry.credit is None:
+        if marks := theirs.reader.points_in(entry.cells) or entry.earned:
             entry.draft.points = theirs.points or float(question.points)
             entry.mark_by_hand(marks)
-    elif ours.type == Score.key and entry.credit is not None:
+    elif ours.reader.points_in(entry.cells) and entry.credit is not None:
         message = _("Some marks for “%(name)s” are still to be given. Finish marking first.")
         yield Problem(message % {"name": shorten(theirs.name)}, theirs.name)
         entry.draft.read_as(Role.SKIP)
@@ -152,30 +147,22 @@ def _disagreement(theirs: Draft, ours: Draft, question: Question) -> str:
 
 def _accepts(question: Question, draft: Draft, answer: list[str]) -> bool:
     """Whether the file's right answers are right in the survey, which may accept others too."""
-    key, draft = question.key or {}, replace(draft, answer=answer)
     try:
-        if draft.type in CHOICES:
-            right = {option.label for option in question.all_options if option.id in key["options"]}
-            named = set(right_options(draft))
-            return named == right if draft.type == MultipleChoice.key else named <= right
-        if draft.type == Number.key:
-            values = (question_from(draft).key or {})["values"]
-            return bool(question.kind.credit(np.array(values), key).all())
-    except CellError:
+        right = draft.reader.right_answers(replace(draft, answer=answer), question)
+    except (CellError, ValidationError):
         return False
-    return set(map(folded, answer)) <= set(map(folded, key.get("accepted", ())))
+    return bool(right) and bool((credits_of(question, right) == 1).all())
 
 
 def _add_options(entry: Entry) -> None:
-    options = options_of(entry)
-    read = options.several if entry.draft.type == MultipleChoice.key else options.one
+    options, reader = options_of(entry), entry.draft.reader
     unknown: Counter[str] = Counter()
-    for cell, count in list(entry.cells.counts.items())[: 10 * limits.OPTIONS]:
+    for cell, count in islice(entry.cells.counts.items(), 10 * limits.OPTIONS):
         try:
-            read(cell)
+            reader.chosen(options, cell)
         except CellError:
-            parts = selections([cell])[0] if entry.draft.type == MultipleChoice.key else [cell]
-            unknown.update({part: count for part in parts if not options.find(part)})
+            named = reader.count_options({cell: count})
+            unknown.update({label: count for label in named if not options.find(label)})
     if new := merge_spellings(unknown, entry.notes):
         entry.draft.options += new
         entry.notes.append(_("New options: %(labels)s.") % {"labels": shorten(", ".join(new))})

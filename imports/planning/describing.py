@@ -89,7 +89,7 @@ def describe(entry: Entry, described: Draft) -> None:
     """Whatever `described` knows replaces what the entry had."""
     for field in fields(Draft):
         value = getattr(described, field.name)
-        if value or (field.name in ("points", "missing") and value is not None):
+        if value or (field.name in ("points", "missing", "partial_credit") and value is not None):
             setattr(entry.draft, field.name, deepcopy(value))
     if described.type_or_role:
         entry.draft.read_as(described.type_or_role)

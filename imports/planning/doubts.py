@@ -7,10 +7,6 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from imports.layout import Layout, Problem
-from surveys.types.identifier import Identifier
-from surveys.types.rating import Rating
-from surveys.types.reading.draft import CHOICES
-from surveys.types.text import ShortText
 from tabular.errors import UnreadableError, at_cell, shorten
 from tabular.grid import Grid
 from tabular.numbers import is_number
@@ -25,11 +21,8 @@ def stray_words(layout: Layout) -> Iterator[Problem]:
     for entry in layout.entries:
         if entry.listed or entry.earned or entry.is_total(layout):
             continue
-        if entry.draft.type not in (*CHOICES, ShortText.key):
-            continue
-        counts = dict(islice(entry.cells.counts.items(), SAMPLE))
-        if entry.draft.type == Rating.key and not entry.draft.graded:
-            counts = {cell: n for cell, n in counts.items() if not entry.draft.may_be_missing(cell)}
+        sample = dict(islice(entry.cells.counts.items(), SAMPLE))
+        counts = entry.draft.reader.kept_as_typed(entry.draft, sample)
         for fits, reason in (
             (is_number, _("It is kept as typed, so this column’s numbers are read as words too.")),
             (_is_lettered, _("It is kept as typed, so it counts as an answer.")),
@@ -51,7 +44,7 @@ def _is_lettered(cell: str) -> bool:
 
 def odd_rows(layout: Layout) -> Iterator[Problem]:
     """Where rows are people with names: a first or last row with none, or somebody twice."""
-    names = [entry.cells for entry in layout.entries if entry.draft.type == Identifier.key]
+    names = [entry.cells for entry in layout.entries if entry.draft.names_people]
     if not names or layout.people:
         return
     rows, named = layout.row_numbers, np.logical_or.reduce([cells.filled for cells in names])

@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from imports.layout import Entry
+from imports.layout import Entry, Layout
 from imports.sources.base import squeezed
 from surveys.types.date import Date
 from surveys.types.identifier import Identifier
@@ -12,11 +12,12 @@ from surveys.types.multiple import MultipleChoice
 from surveys.types.number import Number
 from surveys.types.rating import Rating
 from surveys.types.reading.draft import Role
+from surveys.types.score import Score
 from surveys.types.single import SingleChoice
 from surveys.types.text import ShortText
 from tabular.dates import YEAR_LAST, date_order, is_moment, is_time
 from tabular.headers import names_a_person, names_a_time
-from tabular.numbers import is_number, is_numeric_key
+from tabular.numbers import is_number, is_numeric_key, number_or_none
 from tabular.roles import ColumnRole
 from tabular.selections import letters_in, look_like_selections, selections
 
@@ -35,6 +36,34 @@ ACCESS_CODE = re.compile(r"[\w~-]{8,64}", re.A)
 MIXED = re.compile(r"\d[a-z]+\d|[a-z]\d+[a-z]|[a-z][_-]?\d{5}", re.I)
 SAMPLE = 2000
 MOST_OPTIONS = 20
+
+
+def decide_type(entry: Entry, layout: Layout, separator: str) -> None:
+    """Give the column a type or a role: the one that it has, unless its cells rule that out."""
+    draft, cells = entry.draft, entry.cells.counts
+    if entry.listed and _holds_points(entry):
+        draft.type = Score.key
+    draft.read_as(draft.type_or_role or guess_kind(entry, separator))
+    if entry.is_total(layout) and not entry.listed and any(map(is_number, cells)):
+        draft.read_as(Number.key if all(map(is_number, cells)) else ShortText.key)
+    if draft.type == ShortText.key and not draft.answer and _has_essays(entry):
+        draft.type, draft.points = LongText.key, draft.points if entry.earned else None
+    if not (cells or entry.listed or entry.earned or draft.graded or draft.options):
+        draft.read_as(Role.SKIP)
+
+
+def _holds_points(entry: Entry) -> bool:
+    """A question sheet gives points and no answer for a column of numbers no higher than that."""
+    draft = entry.draft
+    if draft.type_or_role not in ("", Number.key) or draft.answer or draft.options or entry.earned:
+        return False
+    numbers = map(number_or_none, entry.cells.counts)
+    most = draft.points or 0
+    return most > 0 and all(number is not None and number <= most for number in numbers)
+
+
+def _has_essays(entry: Entry) -> bool:
+    return max(map(len, entry.cells.values)) > ShortText.limit
 
 
 def guess_kind(entry: Entry, separator: str) -> str:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from imports.layout import Entry, Layout
-from surveys.types.number import Number
-from surveys.types.score import Score
+from surveys.table.storage import NUMBER
 from tabular.numbers import is_number
 
 BRACKETED = re.compile(r"^\((\d[\d.,\s]*)\)$")
@@ -16,7 +15,9 @@ BRACKETED = re.compile(r"^\((\d[\d.,\s]*)\)$")
 def read_negatives(layout: Layout) -> None:
     """Only among other numbers: a column of nothing but (1), (2) and (3) holds options."""
     for entry in layout.entries:
-        if entry.draft.type_or_role in ("", Number.key, Score.key) and (cell := _negative(entry)):
+        draft = entry.draft
+        may_hold_numbers = draft.kind.storage is NUMBER if draft.type else not draft.role
+        if may_hold_numbers and (cell := _negative(entry)):
             cells = entry.cells.map(lambda cell: BRACKETED.sub(r"-\1", cell))
             if layout.total and entry.is_total(layout):
                 layout.total = replace(layout.total, cells=cells)

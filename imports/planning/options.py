@@ -8,14 +8,13 @@ from django.utils.translation import gettext as _
 
 from imports.layout import Entry
 from surveys.editing.worded_scales import scale_with
-from surveys.types.multiple import MultipleChoice
-from surveys.types.rating import Rating
+from surveys.types.base import Measure
 from surveys.types.reading.draft import Draft
 from tabular import limits
 from tabular.headers import series, stem
 from tabular.numbers import number_or_none
 from tabular.options import Options, loosely
-from tabular.selections import LETTERS, selections
+from tabular.selections import LETTERS
 
 POINTS_OF_A_SCALE = [str(number) for number in range(11)]
 
@@ -23,14 +22,10 @@ POINTS_OF_A_SCALE = [str(number) for number in range(11)]
 def find_options(entry: Entry) -> None:
     """List the options that the answers and the key show, in the likeliest order."""
     draft = entry.draft
-    counts = Counter(entry.cells.counts)
-    if len(counts) > 100 * limits.OPTIONS:
+    if len(entry.cells.counts) > 100 * limits.OPTIONS:
         return
-    if draft.type == MultipleChoice.key:
-        cells = [*counts, *draft.answer]
-        counts = Counter(option for options in selections(cells) for option in options)
-    else:
-        counts.update(dict.fromkeys(draft.answer, 0))
+    cells = entry.cells.counts | {cell: entry.cells.counts.get(cell, 0) for cell in draft.answer}
+    counts = draft.reader.count_options(cells)
     # Where a tool has marked the answers, each spelling has been judged as it stands.
     labels = list(counts) if entry.is_marked else merge_spellings(counts, entry.notes)
     missing = _missing(entry, labels)
@@ -121,7 +116,7 @@ def _share_numbers(drafts: list[Draft]) -> None:
     """Not for answers such as 2, 4 and 8, between which no option need lie."""
     used = {int(label) for draft in drafts for label in draft.options}
     scale = POINTS_OF_A_SCALE[min(used, default=0) : max(used, default=0) + 1]
-    if len(scale) == len(used) or all(draft.type == Rating.key for draft in drafts):
+    if len(scale) == len(used) or all(draft.kind.measure is Measure.ORDINAL for draft in drafts):
         for draft in drafts:
             draft.options = list(scale)
 

@@ -1,6 +1,6 @@
 """Adding a file's questions to a survey, all or none."""
 
-from dataclasses import replace
+from copy import deepcopy
 from itertools import count
 
 from django.contrib.auth.models import User
@@ -14,8 +14,7 @@ from surveys.editing.rules import MOST_QUESTIONS
 from surveys.models import Question, ScoreChange, Survey
 from surveys.types.multiple import MultipleChoice
 from surveys.types.number import Number
-from surveys.types.rating import Rating
-from surveys.types.reading.draft import CHOICES, Draft
+from surveys.types.reading.draft import Draft
 from surveys.types.single import SingleChoice
 from surveys.types.text import ShortText
 from tabular.errors import CellError, UnreadableError
@@ -30,13 +29,15 @@ def questions_for(survey: Survey, found: Found) -> list[Question]:
     numbered = (f"Q{number}" for number in count(len(taken) + 1))
     wanted = {draft.name for draft in found.drafts}
     built = []
-    for draft in map(_completed, found.drafts):
+    for draft in map(deepcopy, found.drafts):
         if not draft.name or draft.name in taken or len(draft.name) > NAME_LIMIT:
             draft.text = draft.text or draft.name
             draft.name = next(name for name in numbered if name not in taken | wanted)
         try:
+            draft.read_as(draft.type_or_role or _guess_type(draft))
             if draft.role or not draft.kind.offered:
                 raise CellError(_("This type describes a column of a file, not a question."))
+            draft.reader.complete(draft, ())
             built.append(question_from(draft))
             taken.add(draft.name)
         except CellError as error:
@@ -58,16 +59,8 @@ def add_questions(survey: Survey, found: Found, user: User) -> tuple[int, ScoreC
     return len(built), edit.proposal
 
 
-def _completed(draft: Draft) -> Draft:
+def _guess_type(draft: Draft) -> str:
     """With no answers to look at, a row's type follows from its options and its key."""
-    if draft.role:
-        return draft
-    kind = draft.type
-    if not kind and draft.options:
-        kind = MultipleChoice.key if len(draft.answer) > 1 else SingleChoice.key
-    elif not kind:
-        kind = (
-            Number.key if draft.answer and all(map(is_numeric_key, draft.answer)) else ShortText.key
-        )
-    options = draft.options or (list("12345") if kind == Rating.key else [])
-    return replace(draft, type=kind, options=options if kind in CHOICES else [])
+    if draft.options:
+        return MultipleChoice.key if len(draft.answer) > 1 else SingleChoice.key
+    return Number.key if draft.answer and all(map(is_numeric_key, draft.answer)) else ShortText.key

@@ -3,21 +3,18 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
-from unicodedata import normalize
 
+import pyarrow as pa
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
 
-from surveys.editing import options
+from surveys.editing.parts import Drafts
 from surveys.editing.worded_scales import is_worded_scale
 from surveys.models import Question
-from surveys.types.multiple import MultipleChoice
-from surveys.types.rating import Rating
-from surveys.types.reading.draft import CHOICES, Draft
-from surveys.types.score import Score
-from surveys.types.single import SingleChoice
-from surveys.types.text import ShortText
-from tabular import limits
+from surveys.table.answer_table import AnswerTable
+from surveys.table.storage import Floats
+from surveys.types.base import Answer
+from surveys.types.reading.base import KeyControl
+from surveys.types.reading.draft import Draft
 from tabular.errors import CellError
 from tabular.numbers import plain
 
@@ -32,18 +29,12 @@ def question_from(draft: Draft) -> Question:
         topics=draft.topics,
     )
     try:
-        if draft.type in CHOICES:
-            if len(draft.options) > limits.OPTIONS or not draft.options:
-                raise CellError(
-                    _("A choice question needs from 1 to %(limit)s options. Make it a text.")
-                    % {"limit": limits.OPTIONS}
-                )
-            question.all_options = options.revised(
-                [], _coded(draft), is_scale=draft.type == Rating.key
-            )
-            question.order_is_guessed = draft.order_guessed
+        draft.reader.check(draft)
+        parts = [{"label": part, "choices": draft.choices.get(part, [])} for part in draft.parts]
+        question.kind.revise(question, Drafts(question, _coded(draft), parts))
+        question.order_is_guessed = draft.order_guessed and bool(question.stored_options)
         if draft.graded:
-            question.key = _key(draft, question)
+            question.key = draft.reader.key(draft, question)
             question.points = _decimal(1 if draft.points is None else draft.points)
             question.penalty = _decimal(draft.penalty)
         else:
@@ -66,7 +57,16 @@ def draft_of(question: Question) -> Draft:
         codes,
         [option.label for option in listed if option.missing],
         question.order_is_guessed,
+        parts=[part.label for part in question.parts],
     )
+
+
+def credits_of(question: Question, answers: list[Answer]) -> Floats:
+    """What the question's key gives each of these answers, as it will once they are stored."""
+    assert question.key
+    column = pa.array(answers, question.kind.storage.arrow_type)
+    table = AnswerTable(pa.table({question.column: column, "number": pa.arange(0, len(column))}))
+    return question.kind.credit(table[question], question.key)
 
 
 def _coded(draft: Draft) -> list[Mapping[str, Any]]:
@@ -89,34 +89,10 @@ def _coded(draft: Draft) -> list[Mapping[str, Any]]:
 
 
 def _missing(draft: Draft) -> set[str]:
-    is_worded = draft.type == SingleChoice.key and is_worded_scale(draft.options)
-    is_ungraded_scale = (draft.type == Rating.key or is_worded) and not draft.graded
-    if draft.missing is None and not is_ungraded_scale:
+    is_worded = draft.reader.key_control is KeyControl.PICK_ONE and is_worded_scale(draft.options)
+    if draft.missing is None and not (draft.is_ungraded_scale or (is_worded and not draft.graded)):
         return set()
     return set(filter(draft.may_be_missing, draft.options))
-
-
-def _key(draft: Draft, question: Question) -> dict[str, Any]:
-    kind = question.kind
-    match draft.type:
-        case SingleChoice.key | Rating.key | MultipleChoice.key:
-            ids = {option.label: option.id for option in question.options}
-            right = [ids[label] for label in right_options(draft)]
-            return kind.clean_key(question, {"options": right, "partial": draft.partial_credit})
-        case ShortText.key:
-            return kind.clean_key(question, {"accepted": draft.answer})
-        case Score.key:
-            return kind.clean_key(question, {"out_of": draft.points})
-    tolerance = f"±{plain(draft.tolerance)}" if draft.tolerance else ""
-    return kind.parse_key(question, normalize("NFKC", "|".join(draft.answer)) + tolerance)
-
-
-def right_options(draft: Draft) -> list[str]:
-    """The labels that the key names, whether by label, by code or by letter."""
-    found = draft.options_in(draft.answer)
-    if draft.type == MultipleChoice.key:
-        return [label for part in draft.answer for label in found.several(part)]
-    return [found.one(part) for part in draft.answer]
 
 
 def _decimal(number: float) -> Decimal:

@@ -1,17 +1,14 @@
 """The question sheet: a table with a row for each question."""
 
-import re
 from difflib import get_close_matches
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from imports.questions.building import right_options
 from surveys.models import question_types
-from surveys.types.long_text import LongText
+from surveys.types.reading.base import split_list
+from surveys.types.reading.choices import OptionReader
 from surveys.types.reading.draft import Draft, Role
-from surveys.types.single import SingleChoice
-from surveys.types.text import ShortText
 from tabular import limits, read_grid
 from tabular.errors import CellError, UnreadableError, at_cell
 from tabular.grid import Grid
@@ -32,14 +29,6 @@ COLUMN_NAMES: Names = {
 }
 OTHER_NAMES = {"key": "answer", "answers": "answer", "correct answer": "answer"}
 OTHER_NAMES |= {"point": "points", "choices": "options", "question text": "text"}
-KINDS: dict[str, str] = {name: name for name in (*question_types, *Role)}
-KINDS |= {
-    "essay": LongText.key,
-    "single choice": SingleChoice.key,
-    "short text": ShortText.key,
-    "long text": LongText.key,
-}
-BAR = re.compile(r"(?<!\\)\|")
 
 
 def read_sheet(data: bytes, encoding: str = "") -> list[Draft]:
@@ -79,9 +68,10 @@ def is_fixable(grid: Grid, error: UnreadableError) -> bool:
     return error.setting == "roles" and len(grid.columns) > 1
 
 
-def split_list(cell: str) -> list[str]:
-    r"""Items separated by |. An item that holds one writes it as \|."""
-    return [item for part in BAR.split(cell) if (item := part.strip().replace("\\|", "|"))]
+def type_or_role_named(name: str) -> str:
+    """Empty if the name is not known."""
+    names = {name: key for key, kind in question_types.items() for name in kind.reader.sheet_names}
+    return (names | {each: each for each in (*question_types, *Role)}).get(loosely(name), "")
 
 
 def _is_sum(cells: dict[str, str]) -> bool:
@@ -135,19 +125,20 @@ def _read_cell(draft: Draft, column: str, cell: str) -> None:
         case "question":
             draft.name = cell
         case "type":
-            if loosely(cell) not in KINDS:
-                raise CellError(
-                    _("The type must be one of %(types)s.") % {"types": ", ".join(KINDS)}
-                )
-            draft.read_as(KINDS[loosely(cell)])
+            draft.read_as(type_or_role_named(cell))
+            if not draft.type_or_role:
+                names = [(*kind.reader.sheet_names, key)[0] for key, kind in question_types.items()]
+                message = _("The type must be one of %(types)s.")
+                raise CellError(message % {"types": ", ".join([*names, *Role])})
         case "options":
-            draft.options = split_list(cell)
+            draft.reader.list_options(draft, cell)
             if len(set(draft.options)) < len(draft.options):
                 raise CellError(_("An option is listed twice."))
         case "answer":
-            draft.answer = split_list(cell)
+            draft.answer = draft.reader.split_key(cell)
             if draft.options:
-                draft.answer = right_options(draft)
+                reader = draft.reader if draft.type else OptionReader()
+                draft.answer = reader.right_options(draft) or draft.answer
         case "missing":
             draft.missing = split_list(cell)
             if draft.options:

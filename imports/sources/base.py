@@ -6,18 +6,15 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import reduce
 
-import numpy as np
 from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
 from imports.dialect import Dialect
 from imports.layout import Entry, Layout, Total
-from surveys.types.identifier import Identifier
 from surveys.types.multiple import MultipleChoice
 from surveys.types.reading.draft import Draft, Role
 from tabular.column import Column, Mask
 from tabular.options import loosely
-from tabular.selections import BETWEEN
 from tabular.table import Table
 
 SHORT_NAME = 30
@@ -89,7 +86,7 @@ def details(table: Table, claimed: Collection[int], kinds: dict[str, str]) -> li
 
 def people(entries: list[Entry]) -> Column | None:
     """Who made each attempt: all of a row's identifiers together."""
-    names = [entry.cells for entry in entries if entry.draft.type == Identifier.key]
+    names = [entry.cells for entry in entries if entry.draft.names_people]
     return reduce(lambda first, second: first.joined(second, " "), names) if names else None
 
 
@@ -110,13 +107,12 @@ def ticks(
     name: str, text: str, options: dict[str, Column], is_ticked: Callable[[str], bool]
 ) -> Entry:
     """One multiple-choice question from a column for each of its options."""
-    ticked = np.column_stack([cells.where(is_ticked) for cells in options.values()])
-    packed = np.packbits(ticked, axis=1)
-    rows = packed.view(f"V{packed.shape[1]}").ravel()
-    _patterns, firsts, codes = np.unique(rows, return_index=True, return_inverse=True)
-    labels = np.array([label + BETWEEN for label in options], object)
-    cells = Column.of(("".join(labels[ticked[row]]) for row in firsts), codes)
-    return Entry(Draft(name, text, MultipleChoice.key, list(options)), cells, name)
+    draft = Draft(name, text, MultipleChoice.key)
+    columns = {
+        label: cells.map(lambda cell: "1" if is_ticked(cell) else "")
+        for label, cells in options.items()
+    }
+    return Entry(draft, draft.reader.join(draft, columns), name)
 
 
 def finished_only(table: Table, finished: Mask) -> tuple[Table, list[str]]:

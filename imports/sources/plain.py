@@ -7,9 +7,10 @@ from django.utils.translation import gettext_lazy
 
 from imports.dialect import Dialect
 from imports.layout import Entry, Layout, Total
-from imports.questions.sheet import amount, split_list
+from imports.questions.sheet import amount
 from imports.sources.base import Source
 from surveys.types.identifier import Identifier
+from surveys.types.reading.base import split_list
 from surveys.types.reading.draft import Role
 from surveys.types.score import Score
 from tabular.errors import CellError, UnreadableError, at_cell

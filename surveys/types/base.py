@@ -14,6 +14,7 @@ from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Column, Floats, Mask, Storage
 from surveys.types.figures import Analysed
 from surveys.types.inputs import Input
+from surveys.types.reading.base import Reader
 from surveys.types.spellings import Spellings
 
 Answer = Any  # As it stands in a response's JSON; never a blank.
@@ -58,6 +59,7 @@ class QuestionType(Analysed, ABC):
     description: StrOrPromise
     icon: str
     storage: Storage
+    reader = Reader()
     measure = Measure.NOMINAL
     has_options = False
     takes_several = False

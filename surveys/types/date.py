@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from datetime import date
 
 import pyarrow as pa
@@ -6,8 +7,17 @@ from django.utils.translation import gettext_lazy as _
 
 from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
-from surveys.types.base import Measure, Variable
+from surveys.types.base import Answer, Measure, Variable
+from surveys.types.reading.base import Cells, Reader
+from surveys.types.reading.draft import Draft
 from surveys.types.text import TextType
+from tabular.dates import date_order, parse_moment
+
+
+class DateReader(Reader):
+    def for_cells(self, draft: Draft, question: Question, cells: Cells) -> Callable[[str], Answer]:
+        order = cells.date_order or date_order(cells.distinct)
+        return lambda cell: parse_moment(cell, order).date().isoformat()
 
 
 @question_types.register
@@ -19,6 +29,7 @@ class Date(TextType):
     label = _("Date")
     description = _("Pick a day")
     icon = "calendar"
+    reader = DateReader()
     measure = Measure.SCALE
     gradable = False
 

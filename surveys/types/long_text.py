@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -6,9 +6,25 @@ from django.utils.translation import gettext_lazy as _
 
 from surveys.models import Question, question_types
 from surveys.table.storage import PROSE, Column, Floats
-from surveys.types.base import Key
+from surveys.types.base import Answer, Key
 from surveys.types.inputs import Input
+from surveys.types.reading.base import Earned, KeyControl, Reader
+from surveys.types.reading.draft import Draft
 from surveys.types.text import TextType
+
+
+class EssayReader(Reader):
+    key_control = KeyControl.NONE
+    is_marked_by_hand = True
+
+    def possible_keys(self, draft: Draft, earned: Earned) -> Iterator[Draft]:
+        return iter(())
+
+    def is_graded(self, draft: Draft) -> bool:
+        return bool(draft.points)
+
+    def right_answers(self, draft: Draft, question: Question) -> list[Answer]:
+        return []
 
 
 @question_types.register
@@ -21,6 +37,7 @@ class LongText(TextType):
     description = _("Write a paragraph or an essay")
     icon = "paragraph"
     storage = PROSE
+    reader = EssayReader("essay", "long text")
     limit = 100_000
     takes_penalty = False
     key_inputs = (Input("by_hand", _("Mark by hand"), "tick", starts_ticked=True),)

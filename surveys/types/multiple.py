@@ -13,6 +13,7 @@ from surveys.types.base import Key, Variable
 from surveys.types.choices import ByOption, ChoiceType, options_listed
 from surveys.types.figures import Decision, Grouping, Overview
 from surveys.types.inputs import Input
+from surveys.types.reading.choices import SelectionReader
 
 # Each option is a decision of its own, with these two answers.
 LEFT, TICKED = 1, 2
@@ -43,6 +44,7 @@ class MultipleChoice(ChoiceType):
     description = _("Tick all that apply")
     icon = "checkbox"
     storage = CHOICES
+    reader = SelectionReader()
     takes_several = True
     key_conjunction = _("and")
     key_inputs = (

@@ -1,7 +1,8 @@
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from django.core.exceptions import ValidationError
@@ -12,13 +13,37 @@ from common.text import clean_text
 from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import NUMBER, Column, Floats, Mask
-from surveys.types.base import Key, Measure, QuestionType, Settings, Variable
+from surveys.types.base import Answer, Key, Measure, QuestionType, Settings, Variable
 from surveys.types.figures import Measurement
 from surveys.types.inputs import Input
-from tabular.numbers import clean_number, plain
+from surveys.types.reading.base import Cells, Earned, Reader
+from surveys.types.reading.draft import Draft
+from tabular.numbers import clean_number, decimal_mark, plain, read_number
 
 # Far above any measurement, and low enough that sums of squares stay finite.
 LARGEST = 1e100
+
+
+class NumberReader(Reader):
+    def possible_keys(self, draft: Draft, earned: Earned) -> Iterator[Draft]:
+        """Several right numbers suggest a tolerance, whose edges the points do not show."""
+        if len(earned.right) == 1:
+            yield from super().possible_keys(draft, earned)
+
+    def key(self, draft: Draft, question: Question) -> Key:
+        tolerance = f"±{plain(draft.tolerance)}" if draft.tolerance else ""
+        typed = normalize("NFKC", "|".join(draft.answer))
+        return question.kind.parse_key(question, typed + tolerance)
+
+    def right_answers(self, draft: Draft, question: Question) -> list[Answer]:
+        return list(self.key(draft, question).get("values", []))
+
+    def for_cells(self, draft: Draft, question: Question, cells: Cells) -> Callable[[str], Answer]:
+        mark, clean = self.decimal_mark(cells), question.kind.clean
+        return lambda cell: clean(question, read_number(cell, mark))
+
+    def decimal_mark(self, cells: Cells) -> str:
+        return cells.decimal_mark or decimal_mark(cells.distinct)
 
 
 @question_types.register
@@ -31,6 +56,7 @@ class Number(QuestionType):
     description = _("Type a number")
     icon = "hash"
     storage = NUMBER
+    reader = NumberReader()
     measure = Measure.SCALE
     is_numeric = True
     setting_inputs = (

@@ -11,6 +11,7 @@ from surveys.types.base import Measure, Settings
 from surveys.types.choices import option_codes
 from surveys.types.figures import Measurement
 from surveys.types.inputs import Input
+from surveys.types.reading.choices import OptionReader
 from surveys.types.single import SingleChoice
 
 
@@ -23,6 +24,7 @@ class Rating(SingleChoice):
     label = _("Rating scale")
     description = _("Pick a point on a scale")
     icon = "star"
+    reader = OptionReader()
     measure = Measure.ORDINAL
     is_numeric = True
     setting_inputs = (

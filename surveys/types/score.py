@@ -3,14 +3,40 @@ from typing import Any
 
 import numpy as np
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from surveys.models import Question, question_types
 from surveys.table.storage import Column, Floats
 from surveys.types.base import Key
 from surveys.types.inputs import Input
-from surveys.types.number import Number
+from surveys.types.number import Number, NumberReader
+from surveys.types.reading.base import Cells, KeyControl
+from surveys.types.reading.draft import Draft
+from tabular.column import Column as CellColumn
+from tabular.errors import CellError
 from tabular.numbers import clean_number, plain
+
+
+class PointsReader(NumberReader):
+    key_control = KeyControl.NONE
+    points_label = _("Out of")
+
+    def points_in(self, cells: CellColumn) -> CellColumn:
+        return cells
+
+    def is_graded(self, draft: Draft) -> bool:
+        return True
+
+    def key(self, draft: Draft, question: Question) -> Key:
+        if not draft.points:
+            raise CellError(gettext("Give the most points that could be earned."), "out_of")
+        return question.kind.clean_key(question, {"out_of": draft.points})
+
+    def decimal_mark(self, cells: Cells) -> str:
+        """Nobody earns a thousand points for one answer."""
+        has_commas = any("," in cell for cell in cells.distinct)
+        return super().decimal_mark(cells) or ("comma" if has_commas else "")
 
 
 @question_types.register
@@ -22,6 +48,7 @@ class Score(Number):
     label = _("Already scored")
     description = _("Points that were awarded elsewhere")
     icon = "target"
+    reader = PointsReader()
     takes_penalty = False
     offered = False
     key_inputs = (Input("out_of", _("Scored out of")),)

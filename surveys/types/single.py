@@ -12,6 +12,7 @@ from surveys.types.base import Key, Variable
 from surveys.types.choices import ByOption, ChoiceType, option_codes, option_named
 from surveys.types.figures import Decision, Grouping
 from surveys.types.inputs import Input
+from surveys.types.reading.choices import OptionReader
 
 
 class ByChoice(ByOption):
@@ -32,6 +33,7 @@ class SingleChoice(ChoiceType):
     description = _("Pick one option")
     icon = "radio"
     storage = CHOICE
+    reader = OptionReader("single", "single choice")
     key_inputs = (Input("options", _("Right answer"), "options"),)
     first_options: tuple[str, ...] = ("", "", "")
 

@@ -15,6 +15,8 @@ from surveys.table.storage import TEXT, Column, Floats, Mask
 from surveys.types.base import Key, QuestionType, Variable
 from surveys.types.figures import Count, Overview
 from surveys.types.inputs import Input
+from surveys.types.reading.base import Reader
+from surveys.types.reading.draft import Draft
 from surveys.types.spellings import MOST_LISTED, Spellings
 
 
@@ -70,6 +72,17 @@ class TextType(QuestionType):
         return [Variable(question.name, question.title, self.texts(question, table))]
 
 
+class TextReader(Reader):
+    def kept_as_typed(self, draft: Draft, cells: Mapping[str, int]) -> Mapping[str, int]:
+        return cells
+
+    def may_await_marker(self, draft: Draft) -> bool:
+        return not draft.answer
+
+    def key(self, draft: Draft, question: Question) -> Key:
+        return question.kind.clean_key(question, {"accepted": draft.answer})
+
+
 @question_types.register
 class ShortText(TextType):
     """The key is `{"accepted": [spellings], "match_case": bool, "mark_others": bool}`.
@@ -82,6 +95,7 @@ class ShortText(TextType):
     label = _("Short text")
     description = _("Type a word or a line")
     icon = "text"
+    reader = TextReader("text", "short text")
     key_inputs = (
         Input("accepted", _("Accepted spellings"), "lines", _("Put one on each line.")),
         Input("match_case", _("Capitals must match"), "tick", refines=True),

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from surveys.models import question_types
 from surveys.types.missing import sounds_missing
+from surveys.types.reading.base import Reader
 from tabular.options import Options, letter_aliases
 
 if TYPE_CHECKING:
@@ -16,9 +17,6 @@ class Role(StrEnum):
 
     SUBMITTED = "submitted"
     SKIP = "skip"
-
-
-CHOICES = ("single", "multiple", "rating")
 
 
 @dataclass
@@ -36,11 +34,16 @@ class Draft:
     answer: list[str] = field(default_factory=list)
     points: float | None = None
     penalty: float = 0
-    partial_credit: bool = False
+    partial_credit: bool | None = None  # With None, the type decides.
     tolerance: float = 0
     explanation: str = ""
     topics: list[str] = field(default_factory=list)
     role: Role | None = None  # In place of a type.
+    parts: list[str] = field(default_factory=list)  # Its prompts, items or blanks.
+    choices: dict[str, list[str]] = field(
+        default_factory=dict
+    )  # Of parts with a list of their own.
+    match_case: bool = False
     line: int = field(default=0, compare=False)  # Where the file describes it.
 
     def may_be_missing(self, label: str) -> bool:
@@ -50,6 +53,10 @@ class Draft:
     @property
     def kind(self) -> "QuestionType":
         return question_types[self.type]
+
+    @property
+    def reader(self) -> Reader:
+        return self.kind.reader if self.type else Reader()
 
     def read_as(self, type_or_role: str) -> None:
         """Give it a type or a role, in place of either."""
@@ -63,13 +70,19 @@ class Draft:
     @property
     def is_asked(self) -> bool:
         """Whether it is a question, and not a column that says who answered or when."""
-        return not (self.role or (self.type and self.kind.is_identifier))
+        return not (self.role or self.names_people)
+
+    @property
+    def names_people(self) -> bool:
+        return bool(self.type) and self.kind.is_identifier
+
+    @property
+    def is_ungraded_scale(self) -> bool:
+        return not self.graded and self.kind.is_ungraded_scale(None)
 
     @property
     def graded(self) -> bool:
-        if self.type == "long-text":
-            return bool(self.points)
-        return self.is_asked and (bool(self.answer) or self.type == "score")
+        return self.is_asked and self.reader.is_graded(self)
 
     def options_in(self, cells: Iterable[str]) -> Options:
         """The matcher for cells that may hold its options' labels, their codes or letters."""
