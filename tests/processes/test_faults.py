@@ -136,7 +136,7 @@ def test_after_a_failed_write_the_respondent_is_told_and_can_send_the_same_answe
     assert "could not store your answers" in page.text
     assert (receipt,) not in room.stored("receipt")
 
-    again = Visitor(room.servers[0]).post(room.link, Fields(page.text).values)
+    again = Visitor(room.servers[0]).post(room.link, Fields(page.text).values | {"go": "submit"})
     assert "/thanks/" in again.url
     (answers,) = (a for r, a in room.stored("receipt, CAST(answers AS TEXT)") if r == receipt)
     assert json.loads(answers) == {str(question["id"]): 1 for question in room.questions}
