@@ -92,17 +92,17 @@ def _store(request: SurveyRequest, form: Editor) -> Stored | None:
     except ValidationError as error:
         form.refuse(error)
         return None
-    return Stored(rows, edit.proposal)
+    return Stored(rows, edit.proposal, edit.design)
 
 
 @survey_page(Action.EDIT)
 @require_POST
 def move(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    with editing(survey, request.user):
+    with editing(survey, request.user) as edit:
         if not (item := Outline(survey).find(request.POST.get("item", ""))):
             return _gone()
         place(survey, item.span, request.POST.get("after", ""))
-    return _cards(request, Outline(survey), [])
+    return _cards(request, Outline(survey, edit.design), [])
 
 
 @survey_page(Action.EDIT)
@@ -127,7 +127,7 @@ def delete(request: SurveyRequest, survey: Survey) -> HttpResponse:
         questions.set_removed(survey, item.questions, request.user, removed=True)
     if edit.proposal:
         return to_preview(request, edit.proposal, _address(survey))
-    return _cards(request, Outline(survey), [], just_deleted=item.questions)
+    return _cards(request, Outline(survey, edit.design), [], just_deleted=item.questions)
 
 
 @survey_page(Action.EDIT)
@@ -155,7 +155,7 @@ def _show(request: SurveyRequest, stored: Stored, another: str | None = None) ->
     """The saved item's card, then a fresh editor if `another` names a type."""
     if stored.proposal:
         return to_preview(request, stored.proposal, _address(request.survey, stored.rows[0]))
-    outline = Outline(request.survey)
+    outline = Outline(request.survey, stored.design)
     items = [item for item in outline.items if set(item.rows) & set(stored.rows)]
     form = None if another is None else EDITORS["question"](outline, None, preset=another)
     return _cards(request, outline, items, form=form)

@@ -42,6 +42,8 @@ class Edit:
     copying: bool
     change: ScoreChange | None = None
     changed_anything: bool = False
+    # The survey as the edit has left it, which saves loading it again.
+    design: Design | None = None
 
     @property
     def proposal(self) -> ScoreChange | None:
@@ -91,10 +93,12 @@ def _outermost(edit: Edit, saved: list[Guarded]) -> Iterator[Edit]:
         transaction.savepoint_rollback(start)
         _put_back(saved, old)
         _propose(edit, old, new, before, after)
-    elif edit.changed_anything:
+        return
+    edit.design = new
+    if edit.changed_anything:
         _record(edit, before, after)
         _keep_lineup(old, new)
-        _advance(edit.survey, saved, old, after)
+        _advance(edit.survey, [*saved, *new.questions.values(), *new.sections.values()], old, after)
 
 
 def _check(old: Design, new: Design, after: State) -> None:
@@ -146,9 +150,9 @@ def _keep_lineup(old: Design, new: Design) -> None:
         lineups.keep(old.survey, *was)
 
 
-def _advance(survey: Survey, saved: list[Guarded], old: Design, after: State) -> None:
-    _advance_versions(old.questions, after["questions"], saved)
-    _advance_versions(old.sections, after["sections"], saved)
+def _advance(survey: Survey, instances: list[Guarded], old: Design, after: State) -> None:
+    _advance_versions(old.questions, after["questions"], instances)
+    _advance_versions(old.sections, after["sections"], instances)
     if after["survey"].get("time_limit_minutes"):
         # Whoever began without a limit gets all of it from now. Not under the survey's lock:
         # a submission locks its attempt first, so each would wait for the other.
@@ -158,7 +162,7 @@ def _advance(survey: Survey, saved: list[Guarded], old: Design, after: State) ->
 
 
 def _advance_versions(
-    old: Mapping[str, Question | Section], changes: State, saved: list[Guarded]
+    old: Mapping[str, Question | Section], changes: State, instances: list[Guarded]
 ) -> None:
     """A move leaves a row's version alone, so that it is no conflict for whoever is editing it."""
     edited = [row for key, row in old.items() if set(changes.get(key) or ()) - {"position"}]
@@ -167,7 +171,7 @@ def _advance_versions(
     rows = type(edited[0])._base_manager.filter(pk__in=[row.pk for row in edited])
     rows.update(version=F("version") + 1)
     versions = {row: row.version + 1 for row in edited}
-    for row in saved:
+    for row in instances:
         if isinstance(row, Question | Section) and row.pk:
             row.version = versions.get(row, row.version)
 

@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 
 from surveys.editing import questions
 from surveys.editing.context import editing
+from surveys.editing.design import Design
 from surveys.models import Question, ScoreChange, Section, Survey
 
 Row = Question | Section
@@ -48,6 +49,7 @@ class Stored:
 
     rows: list[Row]
     proposal: ScoreChange | None = None
+    design: Design | None = None
 
 
 def key_of(row: Row) -> str:
@@ -55,13 +57,14 @@ def key_of(row: Row) -> str:
 
 
 class Outline:
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: Survey, design: Design | None = None) -> None:
         self.survey = survey
-        stored = list(
-            survey.questions(manager="with_removed").exclude(removed=True, superseded=True)
-        )
+        design = design or Design.load(survey.pk)
+        stored = [q for q in design.questions.values() if not (q.removed and q.superseded)]
         # Removed questions too: they keep their places.
-        self.rows: list[Row] = sorted([*survey.sections.all(), *stored], key=attrgetter("position"))
+        self.rows: list[Row] = sorted(
+            [*design.sections.values(), *stored], key=attrgetter("position")
+        )
         self.questions = [question for question in stored if not question.removed]
         self.deleted = [question for question in stored if question.removed]
         self.items: list[Item] = []
@@ -115,7 +118,7 @@ def duplicated(survey: Survey, item: Item, user: User) -> Stored:
         grid_number = next_grid_number(survey) if item.kind == "grid" else 0
         rows += [questions.add_copy(each, grid_number=grid_number) for each in item.questions]
         place(survey, rows, after=item.key)
-    return Stored(rows, edit.proposal)
+    return Stored(rows, edit.proposal, edit.design)
 
 
 def next_grid_number(survey: Survey) -> int:

@@ -32,7 +32,7 @@ async function reopen(draft) {
   await htmx.ajax("post", draft.address, { ...placeOf(draft), values: { ...draft.values, redraw: 1 } });
   const { form } = outline.querySelector(`[name=token][value="${draft.values.token}"]`);
   form.prepend(restoredNotice(() => form.querySelector("[data-action=cancel]").click()));
-  form.scrollIntoView({ block: "nearest" });
+  form.firstElementChild.scrollIntoView({ block: "center" });
 }
 
 async function start() {
