@@ -58,6 +58,7 @@ def full_survey(owner):
     change(follow_up, grid="Agree?", grid_number=3, order_is_guessed=True, required=True)
     change(first, removed=True)
     change(add_question(survey), removed=True, superseded=True)
+    add_question(survey, "ordering", "A; B", parts=["A", "B"])
     texts = dict.fromkeys(["text", "explanation", "marking_notes"], "Words")
     number = add_question(survey, "number", "3", topics=["Sums"], **texts)
     change(number, settings=number.kind.clean_settings({"minimum": 1}))
