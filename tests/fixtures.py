@@ -4,7 +4,11 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from rest_framework.test import APIClient
 
+from accounts.tokens import create_token
+from exports.exporting import Export
+from exports.formats import formats
 from tests.factories import make_survey, make_user
 
 
@@ -39,3 +43,29 @@ def wait(monkeypatch):
         monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(**duration))
 
     return wait
+
+
+@pytest.fixture
+def api_as(db):
+    def client_for(user):
+        return APIClient(headers={"Authorization": f"Bearer {create_token(user, 'test')}"})
+
+    return client_for
+
+
+@pytest.fixture
+def api(api_as, owner):
+    return api_as(owner)
+
+
+@pytest.fixture
+def export(db, tmp_path):
+    """Writes a file and gives its path. `export.warnings` holds the last one's warnings."""
+
+    def export(survey, key, values="", **wishes):
+        path = tmp_path / f"{key}-{values}{formats[key].suffix}"
+        survey.refresh_from_db()
+        export.warnings = Export(key, values, **wishes).write(survey, path)
+        return path
+
+    return export

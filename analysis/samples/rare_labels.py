@@ -35,7 +35,7 @@ def without_rare_labels(question: Question, table: AnswerTable, fewest: int) -> 
     masked = copy(question)
     # They go last, since a place in an alphabetical list says how a name begins.
     masked.all_options = [
-        replace(option, label=str(STAND_IN), retired=True) if option in rare else option
+        stand_in(option) if option in rare else option
         for option in sorted(question.all_options, key=rare.__contains__)
     ]
     return masked
@@ -45,6 +45,10 @@ def shown_labels(labels: Iterable[str], questions: Iterable[Question]) -> list[s
     """For labels that several masked questions have in common: any one of them can vouch for it."""
     shown = {folded(option.label) for question in questions for option in question.all_options}
     return [label if folded(label) in shown else str(STAND_IN) for label in labels]
+
+
+def stand_in(option: Option) -> Option:
+    return replace(option, label=str(STAND_IN), retired=True)
 
 
 def is_stand_in(option: Option) -> bool:

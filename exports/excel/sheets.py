@@ -12,7 +12,6 @@ from analysis.formatting import reason
 from analysis.reliability.item_verdicts import WORDS
 from analysis.reliability.wording import BADGE_LOOKS
 from analysis.results import run
-from analysis.samples.groups import members
 from analysis.samples.sample import UnavailableError
 from common.undefined import Undefined
 from exports.dataset import Dataset
@@ -44,13 +43,19 @@ def sheets_of(dataset: Dataset) -> Iterator[Sheet]:
 def _frequencies(dataset: Dataset) -> Sheet:
     table, rows = dataset.sample.counted.table, list[list[Any]]()
     coded = {column.question for column in dataset.answers if column.value_labels}
-    for question, coding in dataset.codings.items():
+    for question in dataset.sample.questions:
+        decisions = [each for each in question.kind.decisions(question, table) if not each.is_typed]
+        if not decisions:
+            continue
         answered = np.count_nonzero(table.answered(question))
-        for option in dataset.rows.table.options(question):
-            count = np.count_nonzero(members(question, table, option.id))
-            code = coding.codes[option.code] if question in coded else None
-            share = count / answered if answered else None
-            rows.append([question.name, option.label, code, count, share, question.text])
+        recoded = dataset.codings[question].codes if question in dataset.codings else {}
+        for decision in decisions:
+            name = f"{question.name}: {decision.part}" if decision.part else question.name
+            for pick, option in decision.reported.items():
+                count = np.count_nonzero(decision.picks == pick)
+                code = recoded.get(option.code, option.code) if question in coded else None
+                share = count / answered if answered else None
+                rows.append([name, option.label, code, count, share, question.text])
         asked = np.count_nonzero(table.asked(question))
         rows.append([question.name, _("(no answer)"), None, asked - answered, None, None])
         if asked < len(table):

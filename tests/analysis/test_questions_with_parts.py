@@ -5,14 +5,19 @@ import json
 import pytest
 
 from analysis.results import as_json
+from analysis.samples.sample import Sample
 from analysis.workspace.arranging import add_block, create_view
+from analysis.workspace.census import Census
 from analysis.workspace.publishing import share_view
+from grading.marks import edit_answers
 from surveys.editing import questions
+from tests.exports.support import r_numbers, sav_of, sheet_of
 from tests.factories import add_question, add_rows, make_survey, result
 from tests.surveys.test_part_types import CAPITALS, blanks, matching, ordering
 
 pytestmark = pytest.mark.django_db
 
+CITIES = ["Paris", "Madrid", "Rome", "Oslo"]
 SWAPPED = "France -> Paris; Spain -> Rome; Italy -> Madrid"
 
 
@@ -101,4 +106,46 @@ def test_a_removed_part_keeps_its_answers_in_the_summary(exam):
     key = {"parts": {"1": [1], "2": [2]}}
     questions.edit(question, None, confirmed=True, parts=["France", "Spain"], key=key)
     italy = summary(exam, "Q1")["parts"][2]
+    assert italy["correct"] is None
     assert given(italy) == [("Madrid", 6, False), ("Rome", 10, False)]
+
+
+def test_a_match_that_few_people_made_is_not_named_on_a_shared_link():
+    survey = make_survey(is_graded=False)
+    add_question(survey, "matching", parts=["Mentor", "Coach"], options=["Ann", "Bo", "Cy", "Di"])
+    add_rows(survey, {"Q1": ["Mentor -> Ann"] * 9 + ["Mentor -> Bo"] * 6 + ["Mentor -> Cy"]})
+    tallies = summary(survey, "Q1", public=True)["parts"][0]["tallies"]
+    shown = [(tally["answer"], tally["count"]) for tally in tallies]
+    assert shown == [("Ann", 9), ("Bo", None), ("Rare answers", None)]
+
+
+def test_a_link_waits_when_one_person_changes_one_part():
+    before = Census(Sample(survey := ranking(["Pay; Hours; Team"] * 9)), []).stored
+    assert not Census(Sample(survey), []).gives_away(before)
+    question = survey.questions.get()
+    edit_answers(survey.responses.first(), [question], {question.column: [1, 3, 2]}, None)
+    survey.refresh_from_db()
+    assert Census(Sample(survey), []).gives_away(before)
+
+
+def test_spss_gets_a_labelled_variable_for_each_part(export, exam):
+    frame, about = sav_of(export(exam, "sav"))
+    assert about.variable_value_labels["Q1_Spain_match"] == dict(enumerate(CITIES, 1))
+    assert about.variable_value_labels["Q3_2_blank"] == {1: "Seine", 2: "Loire"}
+    assert about.column_names_to_labels["Q2_B_rank"].startswith("Q2: B")
+    assert about.variable_measure["Q2_B_rank"] == "ordinal"
+    assert frame["Q2_B_rank"].mean() == (10 * 2 + 6 * 1) / 16
+
+
+def test_r_gets_each_part_with_its_labels(export, exam):
+    wrong = 'sum(with_labels()$Q1_Spain_match == "Rome", na.rm = TRUE)'
+    rank = "mean(responses$Q2_B_rank, na.rm = TRUE)"
+    for values in ("labels", "recoded"):
+        assert r_numbers(export(exam, "r", values), wrong, rank) == [6, 26 / 16]
+
+
+def test_the_workbook_counts_the_answers_to_each_part(export, exam):
+    rows = [row[:5] for row in sheet_of(export(exam, "xlsx"), "Observed Frequencies")]
+    assert ["Q1: Spain", "Rome", 3, 6, 6 / 16] in rows
+    assert ["Q2: B", "Place 1", "", 6, 6 / 16] in rows
+    assert ["Q3: Blank 2", "Seine", 1, 16, 1] in rows

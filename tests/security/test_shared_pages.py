@@ -1,5 +1,6 @@
 """Nothing that one person wrote, or that names one, reaches a shared page."""
 
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -21,8 +22,22 @@ from tests.factories import add_question, add_rows, make_survey
 
 MARKER = "Zebedee"
 PEOPLE = 60
-# What one person alone gave. The middle of the others' numbers is far from these.
-OWN_WORDS = {"number": "987654", "score": "987654", "date": "1913-06-05"}
+# By type, if not the marker throughout: the design, what one person alone gave, and two common
+# answers, whose middle is far from that.
+PLANTED = {
+    "rating": ({}, "2", "2", "4"),
+    "number": ({}, "987654", "1", "2"),
+    "score": ({}, "987654", "1", "2"),
+    "date": ({}, *["1913-06-05"] * 3),
+    "matching": (
+        {"parts": ["A", "B"], "options": ["x", "y", MARKER]},
+        f"A -> {MARKER}",
+        "A -> x",
+        "A -> y",
+    ),
+    "ordering": ({"parts": ["A", "B"]}, "B", "A; B", "B; A"),
+    "blanks": ({"text": "[blank 1]"}, *[f"1 -> {MARKER}"] * 3),
+}
 TRACES = (MARKER, "987,654", "987654", "1913", "/surveys/", "<form")
 
 
@@ -42,23 +57,17 @@ def planted(owner):
     note = {"label": MARKER, "from_answers": True}
     typed = add_question(survey, options=["A", "B", note], answer="A")
     columns[typed.name] = [MARKER, *following_ability("B", "A")[1:]]
-    for key, kind in question_types.items():
+    for key in question_types:
         for name in (f"{key} one", f"{key} two"):
-            if kind.has_options and not kind.is_numeric:
+            add = partial(add_question, survey, key, name=name, points=0, marking_notes=MARKER)
+            if key in ("single", "multiple"):
                 rare = [f"{MARKER} {n}" for n in range(3)]
-                other = {"label": "Other", "is_other": True}
-                add_question(
-                    survey, key, name=name, options=["Day", *rare, "Night", other], points=0
-                )
+                add(options=["Day", *rare, "Night", {"label": "Other", "is_other": True}])
                 cells = [rare[0], *[rare[1]] * 4, *following_ability("Day", "Night")[5:]]
-            elif kind.has_options:
-                add_question(survey, key, name=name, points=0, marking_notes=MARKER)
-                cells = following_ability("2", "4")
             else:
-                add_question(survey, key, name=name, points=0, marking_notes=MARKER)
-                common = following_ability(*("12" if kind.is_numeric else [MARKER] * 2))
-                own = OWN_WORDS.get(key, MARKER)
-                cells = [own, *common[1:]] if kind.is_numeric else [own] * PEOPLE
+                design, own, low, high = PLANTED.get(key, ({}, MARKER, MARKER, MARKER))
+                add(**design)
+                cells = [own, *following_ability(low, high)[1:]]
             columns[name] = cells
     names = [f"{MARKER} {n}" for n in range(PEOPLE)]
     columns[add_question(survey, name="Pick your name", options=names, points=0).name] = names

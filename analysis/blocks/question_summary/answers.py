@@ -1,6 +1,6 @@
 """The answers to one question, summed up in the way that suits its type."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from analysis.blocks.base import PAGE_ONLY
-from analysis.samples.groups import measure_of
+from analysis.samples.groups import marks_out_people, measure_of
 from analysis.samples.privacy import hidden_options, withheld
-from analysis.samples.rare_labels import is_stand_in
+from analysis.samples.rare_labels import is_stand_in, stand_in
 from analysis.samples.sample import Sample
 from analysis.stats.binning import Bins, bin_values
 from analysis.totals import share_correct
@@ -91,15 +91,15 @@ def summarise(sample: Sample, question: Question) -> Summary:
     summary = partial(Summary, question, answered, asked - answered, sample.size - asked)
     if sample.hides(answered):
         return summary(withheld=withheld().reason)
-    correct = None
+    correct = right = None
     if sample.survey.is_graded and question.is_scored:
         scores = sample.counted.scores
-        correct = share_correct(sample, scores, scores.questions.index(question))
+        place = scores.questions.index(question)
+        correct = share_correct(sample, scores, place)
+        right = scores.correct[:, place] if question.treatment == Treatment.KEYED else None
     if not answered:
         return summary(correct)
-    is_keyed = _is_keyed(sample, question)
-    scores = sample.counted.scores if is_keyed else None
-    right = scores.correct[:, scores.questions.index(question)] if scores else None
+    is_keyed = right is not None
     overview = kind.overview(question, table, right)
     if sample.public and overview.is_typed:
         return summary(correct, withheld=str(NOT_SHARED))
@@ -134,12 +134,19 @@ def _tallies(sample: Sample, question: Question, overview: Overview, base: int) 
 
 
 def _part(sample: Sample, question: Question, part: Decision, base: int, is_keyed: bool) -> Part:
+    is_keyed = is_keyed and part.is_keyed
     right = list(part.right) if is_keyed else []
     people = np.bincount(part.picks, minlength=max([0, *part.answers, *right]) + 1)
     correct = int(people[right].sum()) / base if is_keyed else None
     if sample.public and part.is_typed:
         return Part(part.part, correct, [], str(NOT_SHARED))
     counts = [Count(o, int(people[pick]), pick in right) for pick, o in part.reported.items()]
+    if marks_out_people(question) and sample.public:
+        counts = [
+            replace(c, answer=stand_in(c.answer)) if sample.hides(c.people) else c
+            for c in counts
+            if c.people
+        ]
     overview = Overview(counts, is_typed=part.is_typed)
     return Part(part.part, correct, _tallies(sample, question, overview, base))
 
@@ -162,10 +169,6 @@ def _mean_rank(sample: Sample, rank: Rank) -> Figure:
     if not rank.people:
         return Undefined(_("Nobody ranked this item."))
     return withheld() if sample.hides(rank.people) else rank.sum_of_places / rank.people
-
-
-def _is_keyed(sample: Sample, question: Question) -> bool:
-    return sample.survey.is_graded and question.is_scored and question.treatment == Treatment.KEYED
 
 
 def _numbers(sample: Sample, question: Question, overview: Overview) -> Numbers | None:
