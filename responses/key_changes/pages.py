@@ -52,9 +52,15 @@ def propose(request: SurveyRequest, survey: Survey) -> HttpResponse:
 
 @survey_page(Action.EDIT)
 def review(request: SurveyRequest, survey: Survey, change_id: int) -> HttpResponse:
-    change = get_object_or_404(survey.score_changes, pk=change_id)
     back = next_url(request, _history_url(survey))
+    if request.method == "POST" and not survey.score_changes.filter(pk=change_id).exists():
+        messages.warning(request, _("That change had been discarded already."))
+        return redirect(back)
+    change = get_object_or_404(survey.score_changes, pk=change_id)
     if change.applied_at:
+        if "discard" in request.POST:
+            applied = _("That change had been applied already. You can undo it in Key history.")
+            messages.warning(request, applied)
         return redirect(back)
     form = ReasonForm(request.POST or None)
     if "discard" in request.POST:

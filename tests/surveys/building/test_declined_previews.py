@@ -4,8 +4,9 @@ import pytest
 from django.urls import reverse
 
 from imports.models import Upload
+from surveys.editing import keys
 from surveys.editing.design import Design
-from tests.factories import add_question, answer
+from tests.factories import add_question, answer, scored_survey
 from tests.surveys.building.support import new_question, open_editor, post, save, url, values_in
 
 
@@ -60,3 +61,22 @@ def test_nothing_changes_unless_the_preview_is_accepted(signed_in, survey, edit,
     assert not has_changed()
     signed_in.post(reply.get("HX-Redirect") or reply.url, {decision: ""})
     assert has_changed() == (decision != "discard")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "told", "pass_percent"),
+    [
+        ({"note": ""}, {"discard": ""}, "applied", 80),
+        ({"discard": ""}, {"note": ""}, "discarded", 60),
+    ],
+)
+def test_a_preview_that_was_settled_in_another_tab_says_how(
+    signed_in, owner, first, second, told, pass_percent
+):
+    survey = scored_survey(owner=owner)
+    preview = keys.change(survey, owner, pass_percent=80).get_absolute_url()
+    signed_in.post(preview, first, follow=True)
+
+    assert f"had been {told} already" in signed_in.post(preview, second, follow=True).text
+    survey.refresh_from_db()
+    assert survey.pass_percent == pass_percent
