@@ -133,11 +133,11 @@ def _standing(rank: Ranked) -> float:
 
 
 def _rank_bar(rank: Ranked) -> Bar:
-    notes = [_("Mean rank %(rank)s") % {"rank": fixed(rank.mean_rank)}]
+    label = gist(rank.item, LONGEST_ANSWER)
     if rank.right_place:
-        notes.append(_("✓ Right place: %(place)d") % {"place": rank.right_place})
-    text = _share_and_count(rank.share_first, rank.first)
-    return Bar(gist(rank.item, LONGEST_ANSWER), rank.share_first, text, note=" · ".join(notes))
+        label = _("%(item)s (right place: %(place)d)") % {"item": label, "place": rank.right_place}
+    note = _("Mean rank %(rank)s") % {"rank": fixed(rank.mean_rank)}
+    return Bar(label, rank.share_first, _share_and_count(rank.share_first, rank.first), note=note)
 
 
 def _share_and_count(share: Figure, count: int | Undefined) -> str:
