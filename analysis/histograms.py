@@ -21,21 +21,24 @@ class ScoreBins:
     boundary: float
     # False while marks are to come, or if a shared link had to join bars across the boundary.
     is_divided: bool
+    in_percent: bool
 
 
 def score_bins(sample: Sample) -> ScoreBins:
     """The totals that count. No bar mixes passes with fails, or is too small to share."""
-    scores = sample.counted.scores
-    mark = round(float(scores.pass_mark), DECIMALS)
-    low = min(float(scores.totals.min(initial=0)), 0)
+    scores = sample.counted.graded.scores
+    scale = scores.comparable
+    mark = round(scale.pass_mark, DECIMALS)
+    low = min(float(scale.totals.min(initial=0)), 0)
     if sample.public and low:
         # The axis must not give away the lowest score.
-        low = -float(scores.maximum)
-    bins = bin_values(scores.totals, low, float(scores.maximum), anchor=mark)
+        low = -scale.maximum
+    bins = bin_values(scale.totals, low, scale.maximum, anchor=mark)
     boundary = next((edge for edge in bins.edges if edge >= mark - 0.5 * bins.whole), mark)
     if sample.public:
         bins = bins.merged(SMALLEST_PUBLIC_GROUP, keep=boundary)
-    return ScoreBins(bins, mark, boundary, boundary in bins.edges and not scores.provisional.any())
+    is_divided = boundary in bins.edges and not scores.provisional.any()
+    return ScoreBins(bins, mark, boundary, is_divided, scale.in_percent)
 
 
 def score_histogram(scored: ScoreBins, bands: Sequence[Band] = ()) -> Histogram:
@@ -46,7 +49,9 @@ def score_histogram(scored: ScoreBins, bands: Sequence[Band] = ()) -> Histogram:
         _("Score distribution"),
         bins.edges,
         bins.counts,
-        Axis(_("Score in points"), whole=bins.whole),
+        Axis(
+            _("Score in percent") if scored.in_percent else _("Score in points"), whole=bins.whole
+        ),
         markers=[Marker(scored.boundary, label)],
         bands=bands,
         tones=tones if scored.is_divided else (),

@@ -23,11 +23,13 @@ def require_respondents(sample: Sample) -> None:
 
 
 def counted_scores(sample: Sample) -> Scores:
-    """Or `UnavailableError`, saying what is missing."""
-    scores = sample.counted.scores
+    """Of those who have a grade; or `UnavailableError`, saying what is missing."""
+    scores = sample.counted.graded.scores
     if not scores.maximum:
         raise UnavailableError(_("No question has both a right answer and points yet."))
     require_respondents(sample)
+    if len(scores.points) < sample.size and sample.hides(len(scores.points)):
+        raise UnavailableError(withheld().reason)
     return scores
 
 
@@ -49,20 +51,38 @@ def why_untested(sample: Sample) -> Undefined | None:
 
 
 def share_correct(sample: Sample, scores: Scores, place: int) -> Figure:
-    """The share of all respondents with full credit on the scored question at `place`."""
+    """Of those who were given it, the share with full credit on the scored question at `place`."""
     if scores.questions[place].treatment == Treatment.CREDITED:
         return Undefined(_("Everyone is credited for this question."))
     if scores.unmarked[:, place].any():
         return Undefined(_("Some answers are still to be marked."))
-    correct = scores.correct[:, place]
-    if not len(correct) or sample.hides(len(correct)):
-        return Undefined(_("Too few people match the filter."))
-    return int(np.count_nonzero(correct)) / len(correct)
+    asked = int(scores.asked_counts[place])
+    if len(scores.points) and not asked:
+        return Undefined(_("Nobody here was given this question."))
+    if not asked or sample.hides(asked):
+        is_everybody = asked == len(scores.points)
+        return Undefined(_("Too few people match the filter.")) if is_everybody else withheld()
+    return int(np.count_nonzero(scores.correct[:, place])) / asked
 
 
 def score_notes(sample: Sample) -> list[str]:
     """What a reader of the totals has to know."""
     notes = [sample.attempts_note(first=False)]
+    if sample.counted.graded.scores.maxima_differ:
+        notes.append(
+            _(
+                "People were given different numbers of points to earn, so each score is a"
+                " percentage of that person’s own maximum."
+            )
+        )
+    ungraded = sample.size - len(sample.counted.graded)
+    if ungraded and not sample.hides(ungraded):
+        message = ngettext(
+            "Leaves out %(count)d respondent who was given no graded question.",
+            "Leaves out %(count)d respondents who were given no graded question.",
+            ungraded,
+        )
+        notes.append(message % {"count": ungraded})
     if waiting := int(sample.counted.scores.provisional.sum()):
         message = ngettext(
             "Scores are provisional: %(count)d respondent has answers still to be marked.",

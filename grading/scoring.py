@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -40,14 +41,39 @@ class Items:
     correct: Mask
     answered: Mask
     asked: Mask
-    # Whether everybody was given all of these. Otherwise a 0 in `points` may mean "not asked".
-    is_one_set: bool
+    asked_counts: NDArray[np.intp]
     # Left out because some answers to them are still to be marked.
     unmarked: list[Question]
 
     @property
     def maxima(self) -> Floats:
         return np.array([float(question.points) for question in self.questions])
+
+    @property
+    def is_one_set(self) -> bool:
+        """Whether everybody was given them all. Otherwise a 0 in `points` may be "not asked"."""
+        return bool((self.asked_counts == len(self.points)).all())
+
+    @cached_property
+    def has_partial_credit(self) -> bool:
+        columns = zip(self.points.T, self.correct.T, strict=True)
+        return any(((points > 0) & ~correct).any() for points, correct in columns)
+
+    @cached_property
+    def shared(self) -> Items:
+        """Those that everybody was given."""
+        if self.is_one_set:
+            return self
+        kept = self.asked_counts == len(self.points)
+        return Items(
+            list(compress(self.questions, kept)),
+            self.points[:, kept],
+            self.correct[:, kept],
+            self.answered[:, kept],
+            self.asked[:, kept],
+            self.asked_counts[kept],
+            self.unmarked,
+        )
 
 
 @dataclass(frozen=True)
@@ -207,7 +233,7 @@ class Scores:
             self.correct[:, columns],
             self.answered[:, columns],
             self.asked[:, columns],
-            bool((self.asked_counts[used] == len(self.points)).all()),
+            self.asked_counts[used],
             [q for q, waits in zip(self.questions, waiting, strict=True) if waits],
         )
 

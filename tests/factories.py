@@ -63,13 +63,17 @@ def answer(survey, *cells, **details):
 
 
 def add_rows(survey, columns):
-    """Many responses at once, from `{question name: cells}`."""
+    """Many responses at once, from `{question name: cells}`. A cell of None was not asked."""
     arrays = {}
     for question in survey.questions.filter(name__in=list(columns)):
         cells = list(columns[question.name])
-        parsed = {cell: question.kind.parse_cell(question, str(cell)) for cell in set(cells)}
+        parsed = {
+            cell: question.kind.parse_cell(question, str(cell)) for cell in set(cells) - {None}
+        }
+        if None in cells:
+            arrays[question.asked_column] = pa.array([False if c is None else None for c in cells])
         arrow_type = question.kind.storage.arrow_type
-        arrays[question.column] = pa.array([parsed[cell] for cell in cells], arrow_type)
+        arrays[question.column] = pa.array([parsed.get(cell) for cell in cells], arrow_type)
     rows = pa.table(arrays)
     batch = batches.reserve(survey, len(rows))
     batches.fill(batch, rows)
@@ -77,9 +81,9 @@ def add_rows(survey, columns):
 
 
 def scored_survey(rows=("111", "110", "100", "000"), owner=None, **fields):
-    """One-point questions from strings of 1 (right), 0 (wrong) and - (blank)."""
+    """One-point questions from strings of 1 (right), 0 (wrong), - (blank) and . (not asked)."""
     survey = make_survey(owner, **fields)
-    cells = {"1": "A", "0": "B", "-": ""}
+    cells = {"1": "A", "0": "B", "-": "", ".": None}
     with editing(survey, None):
         columns = {
             add_question(survey, answer="A").name: [cells[mark] for mark in column]

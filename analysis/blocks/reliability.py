@@ -6,6 +6,8 @@ from django.utils.translation import gettext_lazy
 
 from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Finding, Options, Urgency
+from analysis.formatting import number
+from analysis.naming import listed
 from analysis.reliability import checks, reading, wording
 from analysis.reliability.citing import cite_test
 from analysis.reliability.scored_test import (
@@ -15,11 +17,21 @@ from analysis.reliability.scored_test import (
     blank_notes,
     why_withheld,
 )
+from analysis.reliability.uneven_test import (
+    AnyTest,
+    QuestionSet,
+    UnevenTest,
+    any_test,
+    estimate_notes,
+)
 from analysis.reliability.wording import coefficient
+from analysis.samples.privacy import hidden_groups
 from analysis.samples.sample import Sample
 from analysis.stats.coefficients import feldt_interval
-from analysis.stats.reliability import cronbach_alpha
+from analysis.stats.estimate import Interval
 from common.undefined import Figure, Undefined
+
+FEW_FOR_AN_ESTIMATE = 100
 
 
 @dataclass(frozen=True)
@@ -41,11 +53,12 @@ class ReliabilityBlock(Block):
     )
 
     def compute(self, sample: Sample, options: Options) -> Data:
-        test = ScoredTest.of(sample)
-        headline, notes = test.headline, alpha_notes(sample, test.items)
-        interval = feldt_interval(test.summary)
+        test = any_test(sample)
+        headline, notes = test.headline, alpha_notes(sample, test.items) + estimate_notes(test)
         data = vars(headline) | {
-            "alpha_interval": interval,
+            "alpha_interval": _interval(test),
+            "is_estimate": isinstance(test, UnevenTest),
+            "sets": [] if isinstance(test, ScoredTest) else _sets(sample, test),
             "notes": notes,
             "withheld": why_withheld(sample),
             "difference": reading.why_coefficients_differ(test),
@@ -53,25 +66,29 @@ class ReliabilityBlock(Block):
         }
         if data["withheld"]:
             return data | {"label": None, "warnings": []}
-        made = [
-            checks.reversed_keys(test),
-            checks.lone_score(sample, test),
-            checks.speed(sample),
-            checks.dependence(test),
-            checks.dimensionality(checks.dimensions(test)),
-        ]
+        made, uncertainty, citation = [checks.reversed_keys(test)], _caveat(test), ""
+        if isinstance(test, ScoredTest):
+            made += [
+                checks.lone_score(sample, test),
+                checks.speed(sample),
+                checks.dependence(test),
+                checks.dimensionality(checks.dimensions(test)),
+            ]
+            uncertainty = wording.uncertainty(data["alpha_interval"], headline.respondents)
+            citation = cite_test(test.summary, headline, notes)
         return data | {
             "meaning": wording.meaning(headline.alpha),
-            "uncertainty": wording.uncertainty(interval, headline.respondents),
+            "uncertainty": uncertainty,
             "sem_meaning": reading.sem_meaning(headline),
             "reading": reading.by_purpose(sample, test),
             "warnings": [check for check in made if check.found],
-            "citation": cite_test(test.summary, headline, notes),
+            "citation": citation,
         }
 
     def present(self, data: Data) -> dict[str, Any]:
         headline = wording.headline_context(data["alpha"], data["alpha_interval"], data["label"])
-        return headline | {"kr20": coefficient(data["kr20"])}
+        sets = [(listed(each.own), each.figures) for each in data["sets"]]
+        return headline | {"kr20": coefficient(data["kr20"]), "sets": sets}
 
     def findings(self, data: Data) -> list[Finding]:
         if data["withheld"]:
@@ -81,6 +98,27 @@ class ReliabilityBlock(Block):
         # Key Check and Item Analysis report on keys themselves.
         warnings = (check for check in data["warnings"] if check.key != "keys")
         return found + [Finding(check.text, Urgency.REVIEW) for check in warnings]
+
+
+def _interval(test: AnyTest) -> Interval | Undefined:
+    if isinstance(test, ScoredTest):
+        return feldt_interval(test.summary)
+    return Undefined(_("An estimate from different questions has no interval."))
+
+
+def _sets(sample: Sample, test: UnevenTest) -> list[QuestionSet]:
+    hidden = hidden_groups(sample, [each.figures.respondents for each in test.sets])
+    return [each for place, each in enumerate(test.sets) if place not in hidden]
+
+
+def _caveat(test: AnyTest) -> str:
+    if isinstance(test.alpha, Undefined):
+        return ""
+    caveat = _("This estimate leaves out the luck of being given easier or harder questions.")
+    if test.respondents < FEW_FOR_AN_ESTIMATE:
+        rough = _("With only %(n)s respondents it is rough.") % {"n": number(test.respondents)}
+        return f"{caveat} {rough}"
+    return caveat
 
 
 def _verdict(data: Data) -> Finding:
@@ -98,12 +136,12 @@ def _verdict(data: Data) -> Finding:
     return Finding(f"{opening} {data['meaning']} {caveat}".rstrip(), urgency)
 
 
-def _blank_responses(sample: Sample, test: ScoredTest) -> BlankResponses | None:
+def _blank_responses(sample: Sample, test: AnyTest) -> BlankResponses | None:
     if not (count := blank_count(sample)):
         return None
     (text,) = blank_notes(sample)
     alpha = test.headline.alpha
-    without = cronbach_alpha(test.summary_of(~sample.first.blank))
+    without = test.alpha_among(~sample.first.blank)
     if not isinstance(without, Undefined) and coefficient(without) != coefficient(alpha):
         effect = _("Without them alpha would be %(without)s, not %(alpha)s.")
         text += " " + effect % {"without": coefficient(without), "alpha": coefficient(alpha)}

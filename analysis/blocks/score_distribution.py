@@ -26,11 +26,13 @@ class ScoreDistribution(Block):
 
     def compute(self, sample: Sample, options: Options) -> Data:
         scores = counted_scores(sample)
+        scale = scores.comparable
         # Quartiles that are real scores read better than interpolated ones: "from 8 to 12".
-        lower, upper = np.quantile(scores.totals, [0.25, 0.75], method="inverted_cdf").tolist()
-        sd = _sd(scores.totals)
+        lower, upper = np.quantile(scale.totals, [0.25, 0.75], method="inverted_cdf").tolist()
+        sd = _sd(scale.totals)
         notes = score_notes(sample)
-        if sample.first is not sample.counted or scores.provisional.any():
+        differs = sample.first is not sample.counted or scores.provisional.any()
+        if differs and sample.first.scores.items.is_one_set and not scale.in_percent:
             drawn, sd = sd, _reliability_sd(sample)
             basis = _(
                 "Std Dev is that of Reliability & Consistency: first attempts at fully marked"
@@ -39,10 +41,11 @@ class ScoreDistribution(Block):
             if fixed(drawn) != fixed(sd):
                 notes.append(basis % {"sd": fixed(drawn)})
         return {
-            "respondents": sample.size,
-            "maximum": float(scores.maximum),
-            "mean": float(scores.totals.mean()),
-            "median": float(np.median(scores.totals)),
+            "respondents": len(scale.totals),
+            "in_percent": scale.in_percent,
+            "maximum": scale.maximum,
+            "mean": float(scale.totals.mean()),
+            "median": float(np.median(scale.totals)),
             "score_sd": sd,
             "quartiles": None if sample.public else [lower, upper],
             "histogram": score_bins(sample),

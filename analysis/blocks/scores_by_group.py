@@ -71,7 +71,7 @@ class ScoresByGroup(Block):
         return super().why_unavailable(sample) or why_no_groups(sample.questions)
 
     def compute(self, sample: Sample, options: Options) -> Data:
-        scores, table, by = counted_scores(sample), sample.counted.table, options["by"]
+        scores, table, by = counted_scores(sample), sample.counted.graded.table, options["by"]
         labels, numbers, is_pooled = _rows(sample, table.options(by), group_numbers(by, table))
         # A row for each group, of how many passed, failed and await marking.
         ungrouped, *outcomes = np.transpose(
@@ -81,7 +81,7 @@ class ScoresByGroup(Block):
             ]
         ).tolist()
         unrated = hidden_groups(sample, [counts[:2] for counts in outcomes], ungrouped[:2])
-        comparison = compare_means(scores.totals, numbers, len(labels))
+        comparison = compare_means(scores.comparable.totals, numbers, len(labels))
         groups = []
         for place, (label, each) in enumerate(zip(labels, comparison.groups, strict=True)):
             if len(labels) > MOST_GROUPS and not each.n:
@@ -93,8 +93,9 @@ class ScoresByGroup(Block):
 
         return {
             "by": by,
-            "maximum": float(scores.maximum),
-            "pass_mark": float(scores.pass_mark),
+            "in_percent": scores.comparable.in_percent,
+            "maximum": scores.comparable.maximum,
+            "pass_mark": scores.comparable.pass_mark,
             "groups": groups,
             "ungrouped": withheld() if sample.hides(sum(ungrouped)) else sum(ungrouped),
             "test": why_untested(sample)
@@ -147,6 +148,9 @@ def _axis(data: Data) -> Axis:
     means = [g.mean for g in data["groups"] if not isinstance(g.mean, Undefined)]
     # xgettext:no-python-format
     label = str(_("Mean score in points, with its 95% interval"))
+    if data["in_percent"]:
+        # xgettext:no-python-format
+        label = str(_("Mean score in percent, with its 95% interval"))
     return Axis(label, min([0, *means]), data["maximum"])
 
 
@@ -162,19 +166,20 @@ def _sentence(data: Data) -> str:
     message = (
         _(
             "Scores differ by %(name)s more than chance would explain (%(p)s), from a mean of "
-            "%(low_mean)s points for %(low)s to %(high_mean)s for %(high)s."
+            "%(low_mean)s for %(low)s to %(high_mean)s for %(high)s."
         )
         if _differ(data)
         else _(
-            "Means run from %(low_mean)s points for %(low)s to %(high_mean)s for %(high)s, "
+            "Means run from %(low_mean)s for %(low)s to %(high_mean)s for %(high)s, "
             "a gap that chance could explain (%(p)s)."
         )
     )
+    unit = _("%(mean)s percent") if data["in_percent"] else _("%(mean)s points")
     return message % {
         "name": isolated(data["by"].name),
         "p": p_clause(test.p),
         "low": isolated(low.group),
         "high": isolated(high.group),
-        "low_mean": number(low.mean, 2, [data["pass_mark"]]),
+        "low_mean": unit % {"mean": number(low.mean, 2, [data["pass_mark"]])},
         "high_mean": number(high.mean, 2, [data["pass_mark"]]),
     }

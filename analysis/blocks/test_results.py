@@ -30,7 +30,8 @@ class TestResults(Block):
 
     def compute(self, sample: Sample, options: Options) -> Data:
         scores = counted_scores(sample)
-        totals = scores.totals
+        scale = scores.comparable
+        totals = scale.totals
         passed, failed = int(scores.passed.sum()), int(scores.failed.sum())
         rate = pass_rate(sample, passed, failed, int(scores.provisional.sum()))
         is_hidden = sample.public and isinstance(rate, Undefined)
@@ -40,9 +41,10 @@ class TestResults(Block):
         if ((scores.points[:ROWS_SEEN] > 0) & ~scores.correct[:ROWS_SEEN]).any():
             notes.append(str(_("Percent correct counts full points only, not partial credit.")))
         return {
-            "respondents": sample.size,
-            "maximum": float(scores.maximum),
-            "pass_mark": float(scores.pass_mark),
+            "respondents": len(totals),
+            "in_percent": scale.in_percent,
+            "maximum": scale.maximum,
+            "pass_mark": scale.pass_mark,
             "pass_percent": float(scores.pass_percent),
             "pass_rate": rate,
             "passed": rate if is_hidden else passed,
@@ -92,6 +94,8 @@ def _sentence(data: Data) -> str:
         "mark": number(data["pass_mark"], 4),
     }
     mean = _("The mean score is %(mean)s out of %(maximum)s, against a pass mark of %(mark)s.")
+    if data["in_percent"]:
+        mean = _("The mean score is %(mean)s%%, against a pass mark of %(mark)s%%.")
     if data["provisional"]:
         mean = _("The mean score so far is %(mean)s out of %(maximum)s, with marks still to come.")
     if why := reason(data["pass_rate"]):

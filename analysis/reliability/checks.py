@@ -9,14 +9,14 @@ from django.utils.translation import ngettext
 from analysis.formatting import percent
 from analysis.naming import listed
 from analysis.reliability.scored_test import ScoredTest
+from analysis.reliability.uneven_test import AnyTest
 from analysis.reliability.wording import coefficient
 from analysis.samples.sample import Sample
 from analysis.stats import assumptions
 from analysis.stats.assumptions import Dimensions
 from analysis.stats.items import Verdict
-from analysis.stats.reliability import cronbach_alpha
 from common.undefined import Undefined
-from surveys.shuffling import question_orders
+from surveys.table.orders import orders_shown
 from surveys.table.storage import Mask
 
 # Rebuilding a shuffled order is slow, and this many people fix a share to within a point or two.
@@ -35,7 +35,7 @@ class Check:
     text: str
 
 
-def reversed_keys(test: ScoredTest) -> Check:
+def reversed_keys(test: AnyTest) -> Check:
     judged = zip(test.items.questions, test.verdicts, strict=True)
     suspects = [question for question, verdict in judged if verdict == Verdict.REVERSED]
     text = ngettext(
@@ -55,7 +55,7 @@ def lone_score(sample: Sample, test: ScoredTest) -> Check:
     # A response with no answer at all is pointed out on its own account.
     if lone is None or isinstance(alpha, Undefined) or sample.public or sample.first.blank[lone]:
         return Check("lone-score", title, False, "")
-    without = cronbach_alpha(test.summary_of(np.arange(len(test.totals)) != lone))
+    without = test.alpha_among(np.arange(len(test.totals)) != lone)
     text = _(
         "Over half of the spread in scores comes from one response, #%(number)d. Without it alpha"
         " would be %(without)s, not %(alpha)s."
@@ -85,15 +85,16 @@ def speed(sample: Sample) -> Check:
 
 
 def _answered_as_shown(sample: Sample) -> Mask:
-    scores, seeds = sample.first.scores, sample.first.table.shuffle_seeds
-    if not seeds.any():
-        return scores.answered
-    rows = slice(None, None, -(-len(seeds) // MOST_ORDERS))
-    orders = question_orders(seeds[rows], sample.questions, list(sample.survey.sections.all()))
-    column_of = {question: column for column, question in enumerate(scores.questions)}
-    columns = np.array([column_of.get(question, -1) for question in sample.questions])[orders]
-    scored = columns[columns >= 0].reshape(len(orders), -1)
-    return np.take_along_axis(scores.answered[rows], scored, axis=1)
+    """Of the scored questions that everybody was given."""
+    scores, table = sample.first.scores, sample.first.table
+    given = np.flatnonzero(scores.asked_counts == len(table))
+    answered = scores.answered if len(given) == len(scores.questions) else scores.answered[:, given]
+    if table.is_in_present_order:
+        return answered
+    rows = np.arange(len(table)) % -(-len(table) // MOST_ORDERS) == 0
+    questions = [scores.questions[place] for place in given]
+    orders = orders_shown(sample.survey, questions, table.take(rows))
+    return np.take_along_axis(answered[rows], orders, axis=1)
 
 
 def dependence(test: ScoredTest) -> Check:

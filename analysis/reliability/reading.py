@@ -6,7 +6,7 @@ from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 
 from analysis.formatting import fixed, percent
-from analysis.reliability.scored_test import ScoredTest
+from analysis.reliability.uneven_test import AnyTest
 from analysis.reliability.wording import coefficient
 from analysis.samples.privacy import hides_pass_rate
 from analysis.samples.sample import Sample
@@ -39,7 +39,7 @@ def sem_meaning(headline: Reliability) -> str:
     return sentence
 
 
-def why_coefficients_differ(test: ScoredTest) -> str:
+def why_coefficients_differ(test: AnyTest) -> str:
     """Empty when alpha and KR-20 show as the same figure."""
     alpha, kr20, items = test.headline.alpha, test.headline.kr20, test.items
     if isinstance(alpha, Undefined) or coefficient(alpha) == coefficient(kr20):
@@ -48,7 +48,7 @@ def why_coefficients_differ(test: ScoredTest) -> str:
         _("questions carry different weights"): len(set(items.maxima)) > 1,
         _("wrong answers draw penalties"): items.points.min() < 0,
         _("some answers earn partial credit, which KR-20 counts as right"): (
-            test.has_partial_credit
+            test.items.has_partial_credit
         ),
     }
     found = [cause for cause, applies in causes.items() if applies]
@@ -60,11 +60,11 @@ def why_coefficients_differ(test: ScoredTest) -> str:
     ) % {"causes": get_text_list(found, _("and"))}
 
 
-def by_purpose(sample: Sample, test: ScoredTest) -> Reading:
+def by_purpose(sample: Sample, test: AnyTest) -> Reading:
     purpose = sample.survey.purpose
     if purpose != Survey.Purpose.MASTERY:
         return Reading(purpose, _for_ranking(test))
-    scores = sample.counted.scores
+    scores = sample.counted.graded.scores
     if scores.provisional.any():
         text = _(
             "On a mastery test that nearly everyone passes, a figure near 0 is expected and no"
@@ -98,10 +98,10 @@ def by_purpose(sample: Sample, test: ScoredTest) -> Reading:
     return Reading(purpose, text % {"share": shown}, is_low and share >= NEARLY_EVERYONE)
 
 
-def _for_ranking(test: ScoredTest) -> str:
+def _for_ranking(test: AnyTest) -> str:
     alpha, value, name = test.headline.alpha, test.headline.kr20, _("KR-20")
     # KR-20 counts any credit as right, so it says little about a test with essays.
-    if isinstance(value, Undefined) or test.has_partial_credit:
+    if isinstance(value, Undefined) or test.items.has_partial_credit:
         value, name = alpha, _("alpha")
     if isinstance(value, Undefined):
         return _("Everybody has the same score, so this test has not separated anybody.")

@@ -1,28 +1,53 @@
 """One sitting of a graded test, with the figures that its blocks share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
+from numpy.typing import NDArray
 
 from analysis.formatting import number
 from analysis.naming import listed
 from analysis.samples.sample import Sample, UnavailableError
 from analysis.stats.items import ItemStatistics, Verdict, item_statistics, verdict
 from analysis.stats.moments import Moments, moments
-from analysis.stats.reliability import Reliability, reliability
-from analysis.stats.score_groups import ScoreGroups, UpperLower, score_groups, upper_lower
+from analysis.stats.reliability import Reliability, cronbach_alpha, reliability
+from analysis.stats.score_groups import (
+    ScoreGroups,
+    Shares,
+    UpperLower,
+    option_shares,
+    score_groups,
+    upper_lower,
+)
+from common.undefined import Figure
 from grading.scoring import Items
 from surveys.models import Question, Treatment
 from surveys.table.storage import Floats, Mask
 
 
 @dataclass(frozen=True)
+class Takers:
+    """Those who were given one question, in groups by their score on the test."""
+
+    rows: slice | NDArray[np.intp]
+    count: int
+    groups: ScoreGroups
+
+    def shares(self, choices: NDArray[np.generic], ids: list[int]) -> list[Shares]:
+        """`choices` has a row for everybody, asked or not."""
+        return option_shares(choices[self.rows], ids, self.groups)
+
+
+@dataclass(frozen=True)
 class ScoredTest:
-    """Each person's first attempt at the questions that carry points and are fully marked."""
+    """Each person's first attempt at the questions that carry points and are fully marked.
+
+    Everybody was given all of them. Where that may not be so, see `uneven_test.any_test`.
+    """
 
     items: Items
     filtered: Collection[Question] = ()
@@ -30,7 +55,15 @@ class ScoredTest:
     @classmethod
     def of(cls, sample: Sample) -> "ScoredTest":
         """Kept on the sample, so that the blocks of one page read the scores once."""
-        fresh = cls(_enough_items(sample), sample.filtered_questions)
+        if not (items := enough_items(sample)).is_one_set:
+            raise UnavailableError(
+                _(
+                    "People were given different questions, and these figures need one set for"
+                    " everybody. Filter to people who were given the same ones, or see the"
+                    " estimates in Reliability & Consistency."
+                )
+            )
+        fresh = cls(items, sample.filtered_questions)
         test: ScoredTest = vars(sample).setdefault("scored_test", fresh)
         return test
 
@@ -46,9 +79,31 @@ class ScoredTest:
     def headline(self) -> Reliability:
         return reliability(self.items.points, self.summary)
 
+    @property
+    def respondents(self) -> int:
+        return self.summary.respondents
+
+    @cached_property
+    def alpha(self) -> Figure:
+        return cronbach_alpha(self.summary)
+
+    def alpha_of(self, places: Sequence[int]) -> Figure:
+        return cronbach_alpha(self.summary.of_items(places))
+
+    def alpha_among(self, people: Mask) -> Figure:
+        return cronbach_alpha(self.summary_of(people))
+
     @cached_property
     def statistics(self) -> list[ItemStatistics]:
         return item_statistics(self.summary)
+
+    @cached_property
+    def item_totals(self) -> list[Figure]:
+        return [item.item_total for item in self.statistics]
+
+    @cached_property
+    def alphas_if_deleted(self) -> list[Figure]:
+        return [item.alpha_if_deleted for item in self.statistics]
 
     @cached_property
     def totals(self) -> Floats:
@@ -56,9 +111,14 @@ class ScoredTest:
 
     @cached_property
     def groups(self) -> ScoreGroups:
-        # Fewer than about ten people to a band would draw noise.
-        bands = min(5, max(2, self.summary.respondents // 10))
-        return score_groups(self.totals, bands)
+        return score_groups(self.totals, bands_for(self.respondents))
+
+    def takers(self, place: int) -> Takers:
+        return Takers(slice(None), self.respondents, self.groups)
+
+    def credit_on(self, place: int, takers: Takers) -> UpperLower:
+        credit = self.credit
+        return UpperLower(credit.difficulty[[place]], credit.lower[[place]], credit.upper[[place]])
 
     @cached_property
     def credit(self) -> UpperLower:
@@ -74,13 +134,25 @@ class ScoredTest:
             for question, item, difficulty in figures
         ]
 
-    @cached_property
-    def has_partial_credit(self) -> bool:
-        columns = zip(self.items.points.T, self.items.correct.T, strict=True)
-        return any(((points > 0) & ~correct).any() for points, correct in columns)
+
+def bands_for(people: int) -> int:
+    """Fewer than about ten people to a band would draw noise."""
+    return min(5, max(2, people // 10))
 
 
-def _enough_items(sample: Sample) -> Items:
+def shared_items(sample: Sample) -> Items:
+    """The questions that everybody was given, or `UnavailableError` if they are too few."""
+    if len((items := enough_items(sample).shared).questions) < 2:
+        raise UnavailableError(
+            _(
+                "People were given different questions, and this needs at least 2 that everybody"
+                " was given. Filter to people who were given the same ones."
+            )
+        )
+    return items
+
+
+def enough_items(sample: Sample) -> Items:
     """First attempts' item scores, or `UnavailableError` saying what there is too little of."""
     items, people = sample.first.scores.items, len(sample.first)
     missing = []
@@ -109,6 +181,13 @@ def _enough_items(sample: Sample) -> Items:
 def scope_notes(sample: Sample, items: Items) -> list[str]:
     """Which attempts and questions the figures rest on, where that is not simply all of them."""
     notes = [sample.attempts_note(first=True), filter_note(sample, items.questions)]
+    if left_out := len(sample.first.scores.items.questions) - len(items.questions):
+        message = ngettext(
+            "%(count)d question is left out, since not everybody was given it.",
+            "%(count)d questions are left out, since not everybody was given them.",
+            left_out,
+        )
+        notes.append(message % {"count": left_out})
     if items.unmarked:
         message = ngettext(
             "%(names)s is left out until all its answers are marked.",

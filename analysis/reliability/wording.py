@@ -58,8 +58,8 @@ def meaning(alpha: Figure) -> str:
     return str(MEANINGS[badge(alpha) or ""])
 
 
-def is_rough(interval: Interval) -> bool:
-    return interval.upper - interval.lower > 0.2
+def is_rough(interval: Interval | Undefined) -> bool:
+    return isinstance(interval, Undefined) or interval.upper - interval.lower > 0.2
 
 
 def uncertainty(interval: Interval | Undefined, respondents: int) -> str:
@@ -93,8 +93,9 @@ def headline_context(
 ) -> dict[str, object]:
     """For the templates under analysis/consistency/. Without a label there is no verdict."""
     context: dict[str, object] = {"alpha": coefficient(alpha)}
-    if label and isinstance(interval, Interval):
+    if label:
         context["badge"], context["tone"] = BADGE_LOOKS[label]
+    if label and isinstance(interval, Interval):
         context["gauge"] = Gauge(
             _("Cronbach’s alpha"),
             alpha,

@@ -6,7 +6,8 @@ from django.views.decorators.http import require_safe
 
 from analysis.blocks.item_analysis.block import item_at
 from analysis.blocks.item_analysis.choices import choices_chart
-from analysis.reliability.scored_test import ScoredTest, why_withheld
+from analysis.reliability.scored_test import why_withheld
+from analysis.reliability.uneven_test import any_test
 from analysis.samples.sample import Sample, UnavailableError
 from analysis.workspace.filtering import sample_page
 from surveys.access import SurveyRequest
@@ -20,7 +21,7 @@ def question_choices(request: SurveyRequest, sample: Sample, question_id: int) -
     survey = sample.survey
     question = get_object_or_404(Question.with_removed, survey=survey, pk=question_id)
     try:
-        test = ScoredTest.of(sample)
+        test = any_test(sample)
         place = test.items.questions.index(question)
     except (UnavailableError, ValueError):
         gone = _("The survey has changed. Reload the page to see these answers.")

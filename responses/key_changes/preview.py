@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.stats.moments import moments
-from analysis.stats.reliability import cronbach_alpha
+from analysis.reliability.uneven_test import alpha_of
 from common.undefined import Figure, Undefined
 from grading.cohort import Cohort
 from grading.marked_response import Standing
@@ -19,9 +18,13 @@ MOST_LISTED = 200
 
 @dataclass(frozen=True)
 class Summary:
+    """Where `maxima_differ`, `maximum` is the highest and `pass_mark` belongs to it."""
+
     maximum: float
+    maxima_differ: bool
     pass_mark: float
     mean: Figure
+    mean_percent: Figure
     passed: int
     alpha: Figure
 
@@ -69,9 +72,10 @@ def preview(change: ScoreChange) -> Preview:
     old, new = before.counted_attempts, after.counted_attempts
     old_rows, new_rows = _by_person(old), _by_person(new)
 
-    moved = new.scores.percents[new_rows] - old.scores.percents[old_rows]
+    moved = np.nan_to_num(new.scores.percents[new_rows] - old.scores.percents[old_rows])
     passed, passes = old.scores.passed[old_rows], new.scores.passed[new_rows]
     retotalled = new.scores.totals[new_rows] != old.scores.totals[old_rows]
+    retotalled |= new.scores.has_grade[new_rows] != old.scores.has_grade[old_rows]
     affected = np.flatnonzero((moved != 0) | (passed != passes) | retotalled)
     ranking = np.lexsort([-abs(moved[affected]), (passed == passes)[affected]])
     listed = affected[ranking[:MOST_LISTED]]
@@ -113,11 +117,13 @@ def _by_person(counted: Cohort) -> NDArray[np.intp]:
 
 
 def _summary(cohort: Cohort) -> Summary:
-    scores = cohort.counted_attempts.scores
+    scores, nobody = cohort.counted_attempts.graded.scores, Undefined("Nobody has answered.")
     return Summary(
         maximum=float(scores.maximum),
+        maxima_differ=scores.maxima_differ,
         pass_mark=float(scores.pass_mark),
-        mean=float(scores.totals.mean()) if len(cohort) else Undefined("Nobody has answered."),
+        mean=float(scores.totals.mean()) if len(cohort) else nobody,
+        mean_percent=float(scores.percents.mean()) if len(cohort) else nobody,
         passed=int(scores.passed.sum()),
-        alpha=cronbach_alpha(moments(cohort.first_attempts.scores.items.points)),
+        alpha=alpha_of(cohort.first_attempts.scores.items),
     )

@@ -52,7 +52,10 @@ def other_parts(proposal: ScoreChange, questions: Mapping[int, Question]) -> lis
         ):
             edited.append(question.name)
     parts = [
-        (added, _("Adding %(names)s") % {"names": ", ".join(added)}),
+        (
+            added,
+            _("Adding %(names)s, for those who submit from now on") % {"names": ", ".join(added)},
+        ),
         (edited, _("Your other changes to %(names)s") % {"names": ", ".join(edited)}),
         (proposal.after["survey"].keys() - SCORING_FIELDS, _("Your other changes to the settings")),
     ]

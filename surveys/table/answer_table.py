@@ -113,6 +113,11 @@ class AnswerTable:
     def shuffle_seeds(self) -> NDArray[np.int32]:
         return np.asarray(self._compact["shuffle_seed"])
 
+    @property
+    def is_in_present_order(self) -> bool:
+        """Whether everybody met the questions in the order that they now have."""
+        return self._lineups.kept_order and not self.shuffle_seeds.any()
+
     @cached_property
     def _runs(self) -> list[slice]:
         return self._lineups.runs(self.numbers) if self._lineups.places else []

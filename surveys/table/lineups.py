@@ -87,6 +87,10 @@ class Lineups:
     def gave_everybody(self, question: Question) -> bool:
         return not self.places or question.pk in self._unconditional
 
+    @property
+    def kept_order(self) -> bool:
+        return all(list(each) == list(self.places[-1]) for each in self.places)
+
     @cached_property
     def _unconditional(self) -> set[int]:
         return set.intersection(

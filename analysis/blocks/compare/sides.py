@@ -94,9 +94,18 @@ def groups_of(subject: Subject, cohort: Cohort) -> Groups | None:
     return Groups(labels, grouping.layers(cohort.table), grouping.overlaps)
 
 
+def _totals(cohort: Cohort) -> Floats:
+    """NaN for somebody with no grade."""
+    if cohort.graded is cohort:
+        return cohort.scores.comparable.totals
+    totals = np.full(len(cohort), np.nan)
+    totals[cohort.scores.has_grade] = cohort.graded.scores.comparable.totals
+    return totals
+
+
 def amounts_of(subject: Subject, cohort: Cohort) -> Floats | None:
     """NaN for a blank. A guessed scale has no amounts."""
     if subject == SCORE:
-        return cohort.scores.totals
+        return _totals(cohort)
     measure = measure_of(subject) if isinstance(subject, Question) else None
     return measure.values(cohort.table) if measure and not measure.is_guessed else None

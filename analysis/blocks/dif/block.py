@@ -11,7 +11,7 @@ from analysis.blocks.dif.form import GroupsForm
 from analysis.charts import Axis, Band, Interval, Intervals, Marker
 from analysis.formatting import fixed, number
 from analysis.naming import listed
-from analysis.reliability.scored_test import ScoredTest, scope_notes, why_withheld
+from analysis.reliability.scored_test import scope_notes, shared_items, why_withheld
 from analysis.samples.groups import MOST_GROUPS, why_no_groups
 from analysis.samples.sample import Sample
 from common.direction import isolated
@@ -40,7 +40,7 @@ class Fairness(Block):
         return super().why_unavailable(sample) or why_no_groups(sample.questions)
 
     def compute(self, sample: Sample, options: Options) -> Data:
-        items, withheld = ScoredTest.of(sample).items, why_withheld(sample)
+        items, withheld = shared_items(sample), why_withheld(sample)
         found = compare_groups(sample, options["by"], options["focal"], advise=not withheld)
         return {
             "by": options["by"],

@@ -52,7 +52,7 @@ def compare_groups(
 ) -> Comparisons:
     """With no `focal`, each group in turn; of only two, the smaller, since one test covers both."""
     cohort = sample.first
-    items, options = cohort.scores.items, cohort.table.options(by)
+    items, options = cohort.scores.items.shared, cohort.table.options(by)
     # People with no group are counted under id 0, which is then emptied.
     groups = max((option.id for option in by.all_options), default=0) + 1
     strata = stratify(items.correct, cohort.table[by], groups)

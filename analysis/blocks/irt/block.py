@@ -12,7 +12,7 @@ from analysis.blocks.irt import charts
 from analysis.blocks.options import OptionsForm
 from analysis.formatting import percent
 from analysis.naming import listed
-from analysis.reliability.scored_test import ScoredTest, scope_notes, why_withheld
+from analysis.reliability.scored_test import scope_notes, shared_items, why_withheld
 from analysis.samples.sample import Sample
 from analysis.stats.irt import IrtFit, Model, fit_irt
 from common.undefined import Undefined
@@ -63,7 +63,7 @@ class ItemResponseTheory(Block):
     is_slow = True
 
     def compute(self, sample: Sample, options: Options) -> Data:
-        items = ScoredTest.of(sample).items
+        items = shared_items(sample)
         model: Model = "2pl" if options["model"] == "2pl" else "rasch"
         varies = np.asarray(items.correct.any(axis=0) & ~items.correct.all(axis=0))
         fitted = [q for q, kept in zip(items.questions, varies, strict=True) if kept]

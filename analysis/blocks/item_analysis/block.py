@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from functools import partial
+from statistics import median_low
 from typing import Any
 
 import numpy as np
@@ -20,11 +21,11 @@ from analysis.charts import Axis, Bar, Bars, Point, Scatter, Zone
 from analysis.formatting import fixed, number, percent, signed
 from analysis.naming import listed
 from analysis.reliability.item_verdicts import WORDS, alpha_gain, graded_verdict
-from analysis.reliability.scored_test import ScoredTest, alpha_notes, blank_notes, why_withheld
+from analysis.reliability.scored_test import alpha_notes, blank_notes, why_withheld
+from analysis.reliability.uneven_test import AnyTest, UnevenTest, any_test, estimate_notes
 from analysis.reliability.wording import coefficient
 from analysis.samples.sample import Sample
 from analysis.stats.items import FAIR, TOO_FEW_TO_JUDGE
-from analysis.stats.reliability import cronbach_alpha
 from common.undefined import Figure, Undefined
 from surveys.models import Question
 
@@ -41,6 +42,7 @@ class Item:
     upper_lower: Figure
     alpha_if_deleted: Figure
     alpha_gain: float | None
+    asked: int
     blanks: int
     verdict: str | None
     advice: str | None
@@ -60,16 +62,22 @@ class ItemAnalysis(Block):
     )
 
     def compute(self, sample: Sample, options: Options) -> Data:
-        test, withheld = ScoredTest.of(sample), why_withheld(sample)
-        summary = test.summary
-        items = [item_at(sample, test, place, not withheld) for place in range(summary.items)]
+        test, withheld = any_test(sample), why_withheld(sample)
+        every = [item_at(sample, test, p, not withheld) for p in range(len(test.items.questions))]
+        # Where everybody was given everything, the figures describe the whole sample.
+        is_uneven = isinstance(test, UnevenTest)
+        items = [item for item in every if not (is_uneven and sample.hides(item.asked))]
+        notes = alpha_notes(sample, test.items) + estimate_notes(test) + blank_notes(sample)
+        if len(items) < len(every):
+            notes.append(_("A shared link leaves out questions that few people were given."))
         review = [item for item in items if item.verdict and WORDS[item.verdict].needs_review]
         review.sort(key=lambda item: (WORDS[item.verdict or ""].tone != "bad", -_gain(item)))
         data = {
-            "alpha": test.headline.alpha,
-            "respondents": summary.respondents,
-            "group_size": test.groups.size,
-            "notes": alpha_notes(sample, test.items) + blank_notes(sample),
+            "alpha": test.alpha,
+            "is_estimate": is_uneven,
+            "respondents": test.respondents,
+            "group_size": None if isinstance(test, UnevenTest) else test.groups.size,
+            "notes": notes,
             "withheld": withheld,
             "review": [item.question for item in review],
             "items": items,
@@ -78,7 +86,7 @@ class ItemAnalysis(Block):
             return data
         return data | {
             "summary": _summary(test, [item.question for item in review]),
-            "uncertainty": _uncertainty(summary.respondents),
+            "uncertainty": _uncertainty(median_low(item.asked for item in every)),
         }
 
     def present(self, data: Data) -> dict[str, Any]:
@@ -105,26 +113,27 @@ class ItemAnalysis(Block):
         return [Finding(data["summary"], Urgency.REVIEW)] if data["review"] else []
 
 
-def item_at(sample: Sample, test: ScoredTest, place: int, judged: bool) -> Item:
-    question, statistics = test.items.questions[place], test.statistics[place]
-    difficulty = float(test.credit.difficulty[place])
+def item_at(sample: Sample, test: AnyTest, place: int, judged: bool) -> Item:
+    question, takers = test.items.questions[place], test.takers(place)
+    credit = test.credit_on(place, takers)
+    difficulty = float(credit.difficulty[0])
     judgement = test.verdicts[place] if judged else None
     verdict = graded_verdict(question, judgement, difficulty) if judgement else None
-    answered = test.items.answered[:, place]
-    gain = alpha_gain(test.headline.alpha, statistics.alpha_if_deleted)
+    gain = alpha_gain(test.alpha, test.alphas_if_deleted[place])
     decisions = question.kind.decisions(question, sample.first.table)
     return Item(
         question=question,
         difficulty=difficulty,
-        item_total=statistics.item_total,
-        upper_lower=why_hidden(sample, test) or float(test.credit.index[place]),
-        alpha_if_deleted=statistics.alpha_if_deleted,
+        item_total=test.item_totals[place],
+        upper_lower=why_hidden(sample, takers) or float(credit.index[0]),
+        alpha_if_deleted=test.alphas_if_deleted[place],
         alpha_gain=gain if verdict else None,
-        blanks=len(answered) - int(np.count_nonzero(answered)),
+        asked=takers.count,
+        blanks=takers.count - int(np.count_nonzero(test.items.answered[:, place])),
         verdict=verdict,
         advice=str(WORDS[verdict].advice) if verdict else None,
-        options=choices(sample, test, place, decisions),
-        parts=parts(sample, test, place, decisions),
+        options=choices(sample, test.items, place, takers, decisions),
+        parts=parts(sample, question, takers, decisions),
     )
 
 
@@ -132,16 +141,16 @@ def _gain(item: Item) -> float:
     return item.alpha_gain or 0
 
 
-def _summary(test: ScoredTest, review: list[Question]) -> str:
-    alpha = test.headline.alpha
+def _summary(test: AnyTest, review: list[Question]) -> str:
+    alpha = test.alpha
     if not review:
         if isinstance(alpha, Undefined):
             return _("The questions cannot be judged. %(reason)s") % {"reason": alpha.reason}
-        if test.summary.respondents < TOO_FEW_TO_JUDGE:
+        if test.respondents < TOO_FEW_TO_JUDGE:
             return _("There are too few respondents to say which questions drag reliability down.")
         return _("No question clearly drags reliability down.")
     kept = [place for place, q in enumerate(test.items.questions) if q not in review]
-    without = cronbach_alpha(test.summary.of_items(kept))
+    without = test.alpha_of(kept)
     words = {"names": listed(review), "alpha": coefficient(alpha), "without": coefficient(without)}
     if not alpha_gain(alpha, without):
         return _("Review %(names)s.") % words
@@ -156,7 +165,7 @@ def _summary(test: ScoredTest, review: list[Question]) -> str:
 
 
 def _uncertainty(respondents: int) -> str:
-    if respondents >= FEW_RESPONDENTS:
+    if not 1 < respondents < FEW_RESPONDENTS:
         return ""
     return _(
         "With %(n)s respondents, chance alone can move a correlation by %(margin)s either way."

@@ -8,13 +8,14 @@ from django.utils.translation import gettext as _
 from analysis.charts import Axis, Lines, Series
 from analysis.formatting import percent
 from analysis.naming import shortened
-from analysis.reliability.scored_test import ScoredTest
+from analysis.reliability.scored_test import Takers
 from analysis.samples.privacy import withheld
 from analysis.samples.sample import Sample
-from analysis.stats.score_groups import Shares, option_shares
+from analysis.stats.score_groups import Shares
 from common.markup import plain_text
 from common.undefined import Figure, Undefined
-from surveys.models import Treatment
+from grading.scoring import Items
+from surveys.models import Question, Treatment
 from surveys.types.figures import Decision
 
 # The palette has eight colours, one of which is too like the key's.
@@ -54,64 +55,65 @@ class Part:
         return [each.label for each in self.options if each.is_key]
 
 
-def why_hidden(sample: Sample, test: ScoredTest) -> Undefined | None:
+def why_hidden(sample: Sample, takers: Takers) -> Undefined | None:
     """What stands in for the figures of score groups that are too small for a shared link."""
-    return withheld() if sample.hides(test.groups.size) else None
+    return withheld() if sample.hides(takers.groups.size) else None
 
 
 def choices(
-    sample: Sample, test: ScoredTest, place: int, decisions: list[Decision]
+    sample: Sample, items: Items, place: int, takers: Takers, decisions: list[Decision]
 ) -> list[Choice]:
     """A row per option, or per outcome for a question that is not answered by choosing."""
-    is_keyed = test.items.questions[place].treatment == Treatment.KEYED
+    is_keyed = items.questions[place].treatment == Treatment.KEYED
     whole = [decision for decision in decisions if not decision.part]
-    rows = [row for decision in whole for row in _answers(test, decision, is_keyed)]
-    return [_choice(sample, test, *row) for row in rows or _outcomes(test, place)]
+    rows = [row for decision in whole for row in _answers(takers, decision, is_keyed)]
+    return [_choice(sample, takers, *row) for row in rows or _outcomes(items, place, takers)]
 
 
-def parts(sample: Sample, test: ScoredTest, place: int, decisions: list[Decision]) -> list[Part]:
-    is_keyed = test.items.questions[place].treatment == Treatment.KEYED
+def parts(
+    sample: Sample, question: Question, takers: Takers, decisions: list[Decision]
+) -> list[Part]:
+    is_keyed = question.treatment == Treatment.KEYED
     found = []
     for decision in (decision for decision in decisions if decision.part):
-        (right,) = option_shares(np.isin(decision.picks, list(decision.right)), [1], test.groups)
-        rows = [] if sample.public and decision.is_typed else _answers(test, decision, is_keyed)
+        (right,) = takers.shares(np.isin(decision.picks, list(decision.right)), [1])
+        rows = [] if sample.public and decision.is_typed else _answers(takers, decision, is_keyed)
         if not decision.is_typed:
             rows = [(plain_text(label), is_key, shares) for label, is_key, shares in rows]
         found.append(
             Part(
                 decision.part,
-                _choice(sample, test, _("Right"), True, right)
+                _choice(sample, takers, _("Right"), True, right)
                 if is_keyed and decision.is_keyed
                 else None,
-                [_choice(sample, test, *row) for row in rows],
+                [_choice(sample, takers, *row) for row in rows],
             )
         )
     return found
 
 
-def _choice(sample: Sample, test: ScoredTest, label: str, is_key: bool, shares: Shares) -> Choice:
-    hidden = why_hidden(sample, test)
+def _choice(sample: Sample, takers: Takers, label: str, is_key: bool, shares: Shares) -> Choice:
+    hidden = why_hidden(sample, takers)
     lower, upper = hidden or shares.lower, hidden or shares.upper
     bands = [] if hidden else shares.bands
     return Choice(label, is_key, shares.count, shares.overall, lower, upper, bands)
 
 
-def _answers(test: ScoredTest, decision: Decision, is_keyed: bool) -> list[Row]:
+def _answers(takers: Takers, decision: Decision, is_keyed: bool) -> list[Row]:
     options = decision.reported
-    shares = option_shares(decision.picks, list(options), test.groups) if options else []
+    shares = takers.shares(decision.picks, list(options)) if options else []
     return [
         (option.label, is_keyed and pick in decision.right, each)
         for (pick, option), each in zip(options.items(), shares, strict=True)
     ]
 
 
-def _outcomes(test: ScoredTest, place: int) -> list[Row]:
-    items = test.items
+def _outcomes(items: Items, place: int, takers: Takers) -> list[Row]:
     earned = items.points[:, place] > 0
     # Each of these implies the one before it.
     stages = [items.answered[:, place] | earned, earned, items.correct[:, place]]
     outcomes = np.asarray(np.sum(stages, axis=0, dtype=np.int8))
-    full, part, none = option_shares(outcomes, [3, 2, 1], test.groups)
+    full, part, none = takers.shares(outcomes, [3, 2, 1])
     partial = [(_("Partial credit"), False, part)] if part.count else []
     return [(_("Full credit"), True, full), *partial, (_("No credit"), False, none)]
 

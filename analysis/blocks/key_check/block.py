@@ -1,3 +1,4 @@
+from statistics import median
 from typing import Any
 
 from django.utils.text import get_text_list
@@ -11,7 +12,7 @@ from analysis.charts import Axis, Bar, Bars, Lines, Series
 from analysis.charts.parts import Chart
 from analysis.formatting import percent
 from analysis.naming import listed, shortened
-from analysis.reliability.scored_test import ScoredTest, scope_notes, why_withheld
+from analysis.reliability.scored_test import enough_items, scope_notes, why_withheld
 from analysis.samples.sample import Sample
 from analysis.stats.key_check import MIN_RESPONDENTS
 from common.direction import isolated
@@ -36,7 +37,7 @@ class KeyCheck(Block):
     )
 
     def compute(self, sample: Sample, options: Options) -> Data:
-        items, withheld = ScoredTest.of(sample).items, why_withheld(sample)
+        items, withheld = enough_items(sample), why_withheld(sample)
         checked = [] if withheld else list(check_keys(sample, items))
         suspects = [each.suspect for each in checked if each.suspect]
         done = {each.question for each in checked}
@@ -47,7 +48,7 @@ class KeyCheck(Block):
             "not_checked": [question for question in items.questions if question not in done],
             "has_choice_questions": any(map(can_check, items.questions)),
             "respondents": len(sample.first),
-            "small_class": len(sample.first) < SMALL_CLASS,
+            "small_class": median(items.asked_counts.tolist()) < SMALL_CLASS,
             "notes": scope_notes(sample, items),
             "withheld": withheld,
         }

@@ -82,11 +82,12 @@ def check_keys(sample: Sample, items: Items) -> Iterator[Checked]:
     table = sample.first.table
     credits = list(map(_credit, items.points.T, items.maxima))
     total = sum(credits, np.zeros(len(table), np.int32))
+    others = None if items.is_one_set else items.asked.sum(axis=1) - 1
     for question, credit in zip(items.questions, credits, strict=True):
         if not can_check(question) or question in sample.filtered_questions:
             continue
         decisions, key = question.kind.decisions(question, table), set(question.right_options)
-        if weighed := _weigh(decisions, (total - credit + PARTS // 2) // PARTS):
+        if weighed := _weigh(decisions, _rest(total - credit, others)):
             used = weighed.uses
             dead = {o: use.share for o, use in used if use.dead and not (o.is_other or o.retired)}
             suspect = _suspect(sample, question, key, used, weighed)
@@ -97,6 +98,17 @@ def _credit(points: Floats, maximum: float) -> NDArray[np.int8]:
     """Weights and penalties say nothing about ability, so every question counts alike."""
     parts = np.multiply(points, PARTS / maximum, dtype=np.float32)
     return parts.clip(0, PARTS, out=parts).round(out=parts).astype(np.int8)
+
+
+def _rest(parts: Integers, others: Integers | None) -> Integers:
+    """The whole score on the other questions. Where people were given different numbers of
+    `others`, it is their share, out of the most that anybody had.
+    """
+    if others is not None:
+        parts = np.where(
+            others > 0, parts * others.max() // others.clip(1), PARTS * others.max() // 2
+        )
+    return (parts + PARTS // 2) // PARTS
 
 
 def _weigh(decisions: list[Decision], rest: Integers) -> _Weighed | None:

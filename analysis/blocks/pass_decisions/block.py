@@ -15,7 +15,8 @@ from analysis.blocks.pass_decisions.pass_marks import (
 from analysis.charts import Band
 from analysis.formatting import fixed, number, percent
 from analysis.histograms import score_bins, score_histogram
-from analysis.reliability.scored_test import ScoredTest, why_withheld
+from analysis.reliability.scored_test import why_withheld
+from analysis.reliability.uneven_test import any_test, estimate_notes
 from analysis.samples.privacy import hides_pass_rate, withheld
 from analysis.samples.sample import Sample, UnavailableError
 from analysis.stats.decisions import Decisions, ScoreModel, conditional_sem, model_scores
@@ -39,8 +40,9 @@ class PassDecisions(Block):
 
     def compute(self, sample: Sample, options: Options) -> Data:
         _wait_for_marking(sample)
-        scores, headline = counted_scores(sample), ScoredTest.of(sample).headline
-        sem, alpha = headline.sem, headline.alpha
+        _require_one_maximum(sample)
+        scores, test = counted_scores(sample), any_test(sample)
+        sem, alpha = test.headline.sem, test.alpha
         if reason := why_withheld(sample):
             sem = alpha = Undefined(reason)
         model, mark = _model(sample, alpha), float(scores.pass_mark)
@@ -61,7 +63,7 @@ class PassDecisions(Block):
             "pass_marks": [] if sample.public or reason else marks,
             "histogram": score_bins(sample),
             "small_sample": sample.size < STEADY,
-            "notes": _notes(sample),
+            "notes": _notes(sample) + estimate_notes(test),
             "withheld": reason,
         }
 
@@ -101,6 +103,16 @@ def _wait_for_marking(sample: Sample) -> None:
             waiting,
         )
         raise UnavailableError(message % {"count": number(waiting)})
+
+
+def _require_one_maximum(sample: Sample) -> None:
+    if sample.counted.scores.maxima_differ or sample.first.scores.maxima_differ:
+        raise UnavailableError(
+            _(
+                "People were given different numbers of points to earn, so no one band round the"
+                " pass mark fits them all. Filter to people who were given the same questions."
+            )
+        )
 
 
 def _model(sample: Sample, alpha: Figure) -> ScoreModel | Undefined:

@@ -55,8 +55,9 @@ class PassMark:
 
 def lowest_possible(scores: Scores) -> float:
     """Every penalty drawn; or lower still, if imported points were."""
-    penalties = sum(q.kind.penalty(q) for q in scores.questions if q.points)
-    return min(-float(penalties), float(scores.totals.min()))
+    penalties = [float(q.kind.penalty(q)) if q.points else 0.0 for q in scores.questions]
+    asked = scores.asked[:1] if scores.is_one_set else scores.asked
+    return min(-round(float((asked @ penalties).max()), DECIMALS), float(scores.totals.min()))
 
 
 def borderline(sample: Sample, sem: float) -> Borderline:

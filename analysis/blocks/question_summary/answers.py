@@ -29,7 +29,7 @@ NOT_SHARED = gettext_lazy("Written answers are not shown on a shared link.")
 class Tally:
     answer: str
     count: int | Undefined
-    # Of those who answered; on a graded question, where a blank is wrong, of everybody.
+    # Of those who answered; on a graded question, where a blank is wrong, of those asked.
     share: Figure
     is_right: bool = False
     is_missing: bool = False
@@ -103,7 +103,7 @@ def summarise(sample: Sample, question: Question) -> Summary:
     overview = kind.overview(question, table, right)
     if sample.public and overview.is_typed:
         return summary(correct, withheld=str(NOT_SHARED))
-    base = answered if correct is None else sample.size
+    base = answered if correct is None else asked
     return summary(
         correct,
         _tallies(sample, question, overview, base),

@@ -1,7 +1,8 @@
 import json
+import re
 
 import pytest
-from django.template.loader import get_template
+from django.template.loader import get_template, render_to_string
 
 from analysis.blocks import blocks
 from analysis.blocks.base import Category
@@ -20,7 +21,7 @@ OPTIONS = {
 }
 
 
-def exam(people, questions=6):
+def exam(people, questions=6, asks=lambda person, place: True):
     survey = make_survey()
     columns = {"Group": ["AB"[n % 2] for n in range(people)]}
     add_question(survey, name="Group", options=["A", "B"], points=0)
@@ -29,16 +30,18 @@ def exam(people, questions=6):
         columns[name] = [1 + (n + place * (n % 3)) % 5 for n in range(people)]
     for place in range(questions):
         name = add_question(survey, answer="A").name
-        columns[name] = ["AB"[(n * (place + 3)) % 11 > n % 10] for n in range(people)]
+        columns[name] = [
+            "AB"[(n * (place + 3)) % 11 > n % 10] if asks(n, place) else None for n in range(people)
+        ]
     if people:
         add_rows(survey, columns)
     return survey
 
 
-def compute(block, survey):
+def compute(block, survey, public=False):
     options = {name: OPTIONS[name] for name in block.options_form.base_fields if name in OPTIONS}
     try:
-        return run(block, Sample(survey), options)
+        return run(block, Sample(survey, public=public), options)
     except UnavailableError as reason:
         return {"reason": str(reason)}
 
@@ -59,6 +62,49 @@ def test_every_block_gives_plain_data_or_with_few_people_a_reason(people):
         else:
             assert isinstance(block.present(data), dict)
             assert all(finding.text for finding in block.findings(data))
+
+
+# Who is given which question, and the blocks that must then say why they have no figures.
+UNEVEN = {
+    "versions": (lambda n, place: place < 4 or place % 2 == n % 2, {"reliability-depth"}),
+    "draws": (lambda n, place: (n + place) % 6 > 1, {"reliability-depth", "dif", "irt"}),
+    "added for one": (lambda n, place: place or not n, {"reliability-depth", "pass-decisions"}),
+    "none for one": (lambda n, place: n, {"reliability-depth", "pass-decisions", "dif", "irt"}),
+    "one for nobody": (lambda n, place: place, set()),
+}
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("people", [3, ENOUGH_PEOPLE])
+@pytest.mark.parametrize("design", UNEVEN)
+def test_every_block_copes_when_people_were_given_different_questions(design, people):
+    asks, refusing = UNEVEN[design]
+    survey, refused = exam(people, asks=asks), set()
+    for key, block in blocks.items():
+        for public in (False, True):
+            data = compute(block, survey, public)
+            json.dumps(as_json(data), allow_nan=False)
+            if data.keys() == {"reason"}:
+                refused.add(key)
+                continue
+            context = {"data": data, "survey": survey, "public": public, **block.present(data)}
+            assert not re.search(r"\b(nan|inf)\b", render_to_string(block.template, context)), key
+            assert all(finding.text for finding in block.findings(data))
+    assert refused == refusing or people < ENOUGH_PEOPLE
+
+
+@pytest.mark.django_db
+def test_a_question_that_nobody_was_given_moves_no_figure_of_any_quiz_block():
+    def figures(survey):
+        quiz = [block for block in blocks.values() if block.category == Category.QUIZ]
+        found = {block.key: as_json(compute(block, survey)) for block in quiz}
+        del found["test-results"]["questions"][6:]
+        return found
+
+    survey = exam(ENOUGH_PEOPLE)
+    before = figures(survey)
+    add_question(survey, answer="A", points=5)
+    assert figures(survey) == before
 
 
 @pytest.mark.django_db

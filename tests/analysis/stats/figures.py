@@ -21,6 +21,7 @@ from analysis.stats import (
     kappa,
     key_check,
     many_raters,
+    pairwise,
     reliability,
     score_groups,
     significance,
@@ -44,10 +45,15 @@ RIGHT = (CHOICES == 1).astype(float)
 POINTS = RIGHT * MAXIMA - 0.25 * (CHOICES > 1)
 TOTALS = POINTS.sum(axis=1)
 ITEMS = len(MAXIMA)
+ASKED = np.array(DATA["asked"], dtype=bool)
 
 
 def exam():
     return moments(POINTS)
+
+
+def drawn():
+    return pairwise.pairwise(POINTS * ASKED, ASKED)
 
 
 def alpha():
@@ -179,6 +185,10 @@ FIGURES = {
     "moments.Moments.total_variance": lambda: exam().total_variance,
     "moments.Moments.variances": lambda: exam().variances,
     "moments.moments": exam,
+    "pairwise.alphas_if_deleted": lambda: pairwise.alphas_if_deleted(drawn()),
+    "pairwise.estimate_alpha": lambda: pairwise.estimate_alpha(drawn()),
+    "pairwise.pairwise": drawn,
+    "pairwise.rest_correlations": lambda: pairwise.rest_correlations(POINTS * ASKED, ASKED, MAXIMA),
     "reliability.cronbach_alpha": alpha,
     "reliability.from_variances": lambda: reliability.from_variances(
         ITEMS, POINTS.var(axis=0).sum(), TOTALS.var()

@@ -403,6 +403,29 @@ judged <- lapply(sittings, function(sitting) do.call(livingston_lewis, sitting))
 for (name in names(judged[[1]])) expect(paste0("decisions.", name), lapply(judged, `[[`, name))
 sittings <- lapply(sittings, function(sitting) sitting[-1])
 
+# ---- Different questions for different people ----
+
+asked <- t(replicate(people, 1 * (seq_len(k) %in% sample(k, sample(5:7, 1)))))
+given <- ifelse(asked == 1, points, NA)
+covariances <- cov(given, use = "pairwise.complete.obs")
+expect("pairwise.pairwise",
+  list(respondents = people, counts = crossprod(asked), covariance = covariances))
+# Formula: the variances and covariances of each person's own questions, averaged over people.
+estimate <- function(kept) {
+  own <- apply(asked, 1, function(row) {
+    block <- covariances[row == 1 & kept, row == 1 & kept]
+    c(length = nrow(block), items = sum(diag(block)), total = sum(block))
+  })
+  with(as.list(rowMeans(own)), list(
+    alpha = length / (length - 1) * (1 - items / total), score_sd = sqrt(total), length = length))
+}
+expect("pairwise.estimate_alpha", estimate(TRUE))
+expect("pairwise.alphas_if_deleted", sapply(1:k, function(item) estimate(1:k != item)$alpha))
+expect("pairwise.rest_correlations", sapply(1:k, function(item) {
+  share <- rowSums(given[, -item], na.rm = TRUE) / (asked[, -item] %*% maxima[-item])
+  cor(given[, item], share, use = "complete.obs")
+}))
+
 # ---- The files ----
 
 # One line for each entry keeps the files short, and shows which entry a change touched.
@@ -419,6 +442,6 @@ about <- list(about = paste0(
 write_entries(c(about, mget(c(
   "choices", "maxima", "group", "near_copy", "two_topics", "scale", "ratings", "measure",
   "long_test",
-  "last_reached", "tables", "p_values", "abilities", "sittings"
+  "last_reached", "tables", "p_values", "abilities", "sittings", "asked"
 ))), "synthetic_data.json")
 write_entries(c(about, expected), "synthetic_expected.json")

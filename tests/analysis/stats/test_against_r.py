@@ -48,6 +48,7 @@ NOT_STATISTICS = {
     "moments.Moments.items",
     "moments.Moments.of_items",
     "moments.Moments.varying",
+    "pairwise.Pairwise.of_items",
     "undefined.Undefined.reason",
 }
 
