@@ -1,4 +1,3 @@
-from copy import copy
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,10 +8,10 @@ from rest_framework.response import Response
 
 from api.base import CONFIRM, Conflict, StrictFields, SurveyEndpoints
 from api.key_changes import with_proposal
-from surveys.editing import options, questions
+from surveys.editing import questions
+from surveys.editing.parts import revised_copy
 from surveys.models import Question, question_types
 from surveys.models.guards import EditConflictError
-from surveys.types.choices import option_named
 
 
 class OptionSerializer(StrictFields):
@@ -33,20 +32,29 @@ class OptionSerializer(StrictFields):
         return super().to_internal_value({"label": data} if isinstance(data, str) else data)
 
 
+class PartSerializer(StrictFields):
+    """A prompt to match, an item to order, or a blank. It may also be given as its label alone."""
+
+    id = serializers.IntegerField(required=False, help_text="Give it to reword a part.")
+    label = serializers.CharField()  # type: ignore[assignment]
+    choices = OptionSerializer(many=True, required=False, help_text="For a blank with a list.")
+
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value({"label": data} if isinstance(data, str) else data)
+
+
 @extend_schema_field({"type": "object", "additionalProperties": {}})
 class KeyField(serializers.DictField):
-    """Stored keys hold option ids; here they hold labels."""
+    """Stored keys hold ids; here they hold labels."""
 
     def get_attribute(self, question: Question) -> Any:
-        if not question.key or "options" not in question.key:
-            return question.key
-        right = [o.label for o in question.all_options if o.id in question.key["options"]]
-        return question.key | {"options": right}
+        return question.key and question.kind.key_to_json(question, question.key)
 
 
 class QuestionSerializer(StrictFields, serializers.ModelSerializer[Question]):
     type = serializers.ChoiceField(list(question_types))
     options = OptionSerializer(many=True, required=False)
+    parts = PartSerializer(many=True, required=False)
     settings = serializers.DictField(required=False)
     topics = serializers.ListField(child=serializers.CharField(), required=False, max_length=50)
     key = KeyField(required=False, allow_null=True, help_text="Null for an ungraded question.")
@@ -63,6 +71,7 @@ class QuestionSerializer(StrictFields, serializers.ModelSerializer[Question]):
             "text",
             "required",
             "options",
+            "parts",
             "order_is_guessed",
             "settings",
             "key",
@@ -96,7 +105,7 @@ class Questions(mixins.ListModelMixin, mixins.RetrieveModelMixin, SurveyEndpoint
     )
     def create(self, request: Request, survey_id: int) -> Response:
         """Add a question at the end. If it could move scores, adding it is proposed (202)."""
-        fields = _with_option_ids(Question(), self.given())
+        fields = _with_ids(Question(), self.given())
         fields.pop("version", None)
         saved = questions.add(self.survey, self.user, confirmed=self.confirmed, **fields)
         return with_proposal(self.get_serializer(saved.question).data, saved.proposal, 201)
@@ -107,7 +116,7 @@ class Questions(mixins.ListModelMixin, mixins.RetrieveModelMixin, SurveyEndpoint
     def partial_update(self, request: Request, survey_id: int, pk: int) -> Response:
         """Change a question. A change that could move scores is proposed, with status 202."""
         question = self.get_object()
-        fields = _with_option_ids(question, self.given())
+        fields = _with_ids(question, self.given())
         try:
             saved = questions.edit(question, self.user, confirmed=self.confirmed, **fields)
         except EditConflictError:
@@ -123,13 +132,9 @@ class Questions(mixins.ListModelMixin, mixins.RetrieveModelMixin, SurveyEndpoint
         return with_proposal(self.get_serializer(saved.question).data, saved.proposal)
 
 
-def _with_option_ids(question: Question, fields: dict[str, Any]) -> dict[str, Any]:
-    labels = (fields.get("key") or {}).get("options")
-    if not isinstance(labels, list):
+def _with_ids(question: Question, fields: dict[str, Any]) -> dict[str, Any]:
+    if not fields.get("key"):
         return fields
-    revised = copy(question)
+    revised = revised_copy(question, **fields)
     revised.name = fields.get("name") or question.name or "this question"
-    if "options" in fields:
-        revised.all_options = options.revised(question.all_options, fields["options"])
-    ids = [option_named(revised, str(label)) for label in labels]
-    return fields | {"key": fields["key"] | {"options": ids}}
+    return fields | {"key": revised.kind.key_from_json(revised, fields["key"])}

@@ -16,7 +16,6 @@ from responses.listing import SORTS, Listing, Row
 from surveys.answers import from_json
 from surveys.models import Question, Response
 from surveys.storing import responses
-from surveys.types.choices import option_named
 
 OTHER = ".other"
 
@@ -107,10 +106,10 @@ class Responses(SurveyEndpoints):
 def _named(questions: Sequence[Question], answers: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     for question in questions:
         answer = answers.get(question.column)
-        if answer is not None and question.kind.has_options:
-            labels = {stored["id"]: stored["label"] for stored in question.stored_options}
-            answer = [labels[o] for o in answer] if question.kind.takes_several else labels[answer]
-        yield question.name, answer
+        yield (
+            question.name,
+            None if answer is None else question.kind.answer_to_json(question, answer),
+        )
         if question.other_column in answers:
             yield question.name + OTHER, answers[question.other_column]
 
@@ -125,7 +124,7 @@ def _checked(
     for question in asked:
         given[question.other_column] = named.get(question.name + OTHER)
         try:
-            given[question.column] = _with_ids(question, named[question.name])
+            given[question.column] = question.kind.answer_from_json(question, named[question.name])
         except ValidationError as error:
             errors[question.name] = error.messages[0]
     checked = from_json(asked, given)
@@ -133,11 +132,3 @@ def _checked(
     if errors:
         raise serializers.ValidationError({"answers": errors})
     return asked, checked.answers
-
-
-def _with_ids(question: Question, answer: Any) -> Any:
-    if answer in (None, "") or not question.kind.has_options:
-        return answer
-    if question.kind.takes_several and isinstance(answer, list):
-        return [option_named(question, str(label)) for label in answer]
-    return question.kind.parse_cell(question, str(answer))

@@ -10,9 +10,10 @@ from grading.cohort import Cohort
 from grading.marks import scoring_marks
 from grading.models import Mark
 from grading.scoring import Scores
-from surveys.answers import chosen, display, unread
-from surveys.models import Option, Question, Response, Treatment
+from surveys.answers import unread
+from surveys.models import Question, Response, Treatment
 from surveys.types.base import Answer
+from surveys.types.marking import Given
 
 
 class Outcome(StrEnum):
@@ -23,6 +24,9 @@ class Outcome(StrEnum):
     PARTLY = "partly"
     WRONG = "wrong"
     BLANK = "blank"
+
+
+BY_KEY = {Outcome.RIGHT, Outcome.PARTLY, Outcome.WRONG, Outcome.BLANK}
 
 
 @dataclass(frozen=True)
@@ -44,15 +48,11 @@ class Line:
         return next((mark for mark in self.marks if mark.is_override), None)
 
     @property
-    def options(self) -> list[Option]:
-        """Those chosen. Their labels are Markdown, which what a respondent `typed` never is."""
-        return chosen(self.question, self.answers.get(self.question.column))
-
-    @property
-    def typed(self) -> str:
-        if self.question.kind.has_options:
-            return str(self.answers.get(self.question.other_column, ""))
-        return display(self.question, self.answers)
+    def given(self) -> list[Given]:
+        question, other = self.question, self.answers.get(self.question.other_column)
+        key = question.key if self.outcome in BY_KEY else None
+        given = question.kind.given(question, self.answers.get(question.column), key)
+        return [*given, Given(typed=other)] if other else given
 
     @property
     def unread(self) -> str:
@@ -64,9 +64,12 @@ class Line:
         return question.survey.is_graded and question.treatment == Treatment.DROPPED
 
     @property
-    def key(self) -> str:
+    def right_answer(self) -> str:
+        """Empty unless the key has found fault with the answer."""
         question = self.question
-        return question.kind.describe_key(question, question.key) if question.key else ""
+        if not question.key or self.outcome not in BY_KEY - {Outcome.RIGHT}:
+            return ""
+        return question.kind.right_answer(question, question.key)
 
 
 @dataclass(frozen=True)

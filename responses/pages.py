@@ -1,5 +1,4 @@
 from copy import copy
-from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
@@ -20,12 +19,13 @@ from grading import marks
 from grading.marked_response import marked_response
 from responses.listing import Listing, blank_numbers
 from surveys.access import Action, SurveyRequest, survey_page
-from surveys.answers import Checked, chosen, display, field_names, from_form
+from surveys.answers import Checked, display, field_names, from_form
 from surveys.models import Question, Response, Survey
 from surveys.storing import responses
 from surveys.table.loading import load_table
 from surveys.taking import entries
-from surveys.taking.fields import Field, values_from
+from surveys.taking.fields import Field, Filling, values_from
+from surveys.types.naming import naming_questions, other_questions
 
 PAGE_SIZE = 50
 ANSWER_COLUMNS = 8
@@ -37,7 +37,7 @@ def responses_tab(request: SurveyRequest, sample: Sample) -> HttpResponse:
     sample = sample.with_prose if words else sample  # One read, for the list and the counts.
     listing = Listing(sample, words, sort)
     page = Paginator(listing, PAGE_SIZE).get_page(request.GET.get("page"))
-    asked = [question for question in sample.questions if not question.kind.is_identifier]
+    asked = other_questions(sample.questions)
     columns = asked[:ANSWER_COLUMNS]
     context = {
         "tab": "responses",
@@ -79,7 +79,8 @@ def edit(request: SurveyRequest, survey: Survey, number: int) -> HttpResponse:
     if request.method == "POST":
         # Only what was touched is checked: limits may have tightened since the rest was given.
         touched = _touched(questions, request.POST, seen)
-        values, checked = dict(request.POST.lists()), from_form(touched, request.POST)
+        values = dict(request.POST.lists())
+        checked = from_form([_as_answered(question, response) for question in touched], values)
         if not checked.errors:
             if unmarked := marks.edit_answers(response, touched, checked.answers, request.user):
                 names = ", ".join(question.name for question in unmarked)
@@ -89,7 +90,7 @@ def edit(request: SurveyRequest, survey: Survey, number: int) -> HttpResponse:
             return redirect("survey-response", survey.pk, number)
     fields = [
         Field(_as_answered(question, response)).render(
-            values, checked.errors.get(question.column, ""), number=f"{place}."
+            Filling(values), checked.errors.get(question.column, ""), number=f"{place}."
         )
         for place, question in enumerate(questions, start=1)
     ]
@@ -153,7 +154,7 @@ def _response(survey: Survey, number: int) -> Response:
 
 def _namesakes(response: Response, questions: list[Question]) -> list[int]:
     """The numbers of the other responses, off the roster, with just the same names and IDs."""
-    identifiers = [question for question in questions if question.kind.is_identifier]
+    identifiers = naming_questions(questions)
     if response.participant_id or not any(q.column in response.answers for q in identifiers):
         return []
     table = load_table(response.survey)
@@ -174,12 +175,9 @@ def _touched(questions: list[Question], posted: QueryDict, seen: str) -> list[Qu
 
 
 def _as_answered(question: Question, response: Response) -> Question:
-    """Nothing is required here, and a retired option is offered if this response holds it."""
-    held = chosen(question, response.answers.get(question.column))
+    """Nothing is required here, and what has been retired is offered if this response holds it."""
     shown = copy(question)
     shown.required = False
-    shown.all_options = [
-        replace(option, retired=False) if option in held else option
-        for option in question.all_options
-    ]
+    if (answer := response.answers.get(question.column)) is not None:
+        question.kind.offer_again(shown, answer)
     return shown

@@ -1,17 +1,15 @@
 """A whole set of answers, from a form or from JSON, checked question by question."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.utils.datastructures import MultiValueDict
 
 from common.text import clean_text
 from surveys.models import Option, Question
 from surveys.types.base import Answer
-
-OTHER_LIMIT = 2000
+from surveys.types.choices import OTHER_LIMIT
+from surveys.types.form import Values, last
 
 
 @dataclass
@@ -22,9 +20,19 @@ class Checked:
     errors: dict[str, str] = field(default_factory=dict)
 
 
-def field_names(question: Question) -> tuple[str, str]:
-    """`q12`, and `q12.other` for the words beside an "Other" option."""
-    return f"q{question.column}", f"q{question.other_column}"
+def other_name(question: Question) -> str:
+    """Of the box for the words beside an "Other" option."""
+    return f"q{question.other_column}"
+
+
+def field_names(question: Question) -> list[str]:
+    """Of all its boxes on a form."""
+    return [*question.kind.field_names(question), other_name(question)]
+
+
+def is_begun(question: Question, names: Container[str]) -> bool:
+    """Whether these boxes, the ones that were filled in, hold any of its answer."""
+    return any(name in names for name in question.kind.field_names(question))
 
 
 def unread(question: Question, answers: Mapping[str, Answer]) -> str:
@@ -36,11 +44,11 @@ def columns_of(question: Question) -> tuple[str, ...]:
     return question.column, question.other_column, question.unread_column
 
 
-def from_form(questions: Iterable[Question], posted: MultiValueDict[str, Any]) -> Checked:
+def from_form(questions: Iterable[Question], values: Values) -> Checked:
     return _check(
         questions,
-        lambda asked: asked.kind.parse_posted(asked, posted.getlist(field_names(asked)[0])),
-        lambda asked: posted.get(field_names(asked)[1]),
+        lambda question: question.kind.read_form(question, values),
+        lambda question: last(values, other_name(question)),
     )
 
 
@@ -63,10 +71,7 @@ def display(question: Question, answers: Mapping[str, Answer]) -> str:
 
 def chosen(question: Question, answer: Answer | None) -> list[Option]:
     """The options that a stored answer picks, retired ones included."""
-    if answer is None or not question.kind.has_options:
-        return []
-    ids = question.kind.posted(answer)
-    return [option for option in question.all_options if str(option.id) in ids]
+    return [] if answer is None else question.kind.chosen(question, answer)
 
 
 def _check(

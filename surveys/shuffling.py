@@ -5,12 +5,15 @@ Each thing's place comes from its own id, so adding a question to a live test mo
 
 import zlib
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from surveys.models import Option, Question, Section
+from surveys.models import Question, Section
+
+T = TypeVar("T")
 
 
 def seed_of(receipt: str) -> int:
@@ -62,9 +65,9 @@ def question_orders(
     return shuffled(seeds, ids, shuffle_groups(questions, sections))
 
 
-def option_order(seed: int, options: Sequence[Option], aliases: Mapping[int, int]) -> list[Option]:
-    """Pinned options and "Other" keep their places. Drawn by alias, the order betrays no id."""
-    moving = [option for option in options if not (option.pinned or option.is_other)]
-    keys = draws(seed, [aliases[option.id] for option in moving])[0]
-    drawn = (moving[index] for index in keys.argsort(kind="stable").tolist())
-    return [option if option.pinned or option.is_other else next(drawn) for option in options]
+def by_alias(seed: int, things: Sequence[T], aliases: Sequence[int | None]) -> list[T]:
+    """A thing with no alias keeps its place. Unlike ids, aliases say nothing of the order typed."""
+    moving = {alias: thing for alias, thing in zip(aliases, things, strict=True) if alias}
+    order, pool = draws(seed, list(moving))[0].argsort(kind="stable"), list(moving.values())
+    drawn = (pool[index] for index in order.tolist())
+    return [next(drawn) if alias else thing for alias, thing in zip(aliases, things, strict=True)]

@@ -15,11 +15,11 @@ from analysis.models import Placement, View
 from common.text import clean_text
 from imports.saved.records import Record, record_of, row_from
 from surveys.editing import options
-from surveys.editing.codes import following_labels
 from surveys.editing.context import editing
+from surveys.editing.parts import MOST_PARTS, MOST_PARTS_EVER, Drafts
 from surveys.editing.rules import MOST_QUESTIONS
 from surveys.editing.worded_scales import is_worded_scale
-from surveys.models import Option, Question, Section, Survey
+from surveys.models import Option, Part, Question, Section, Survey
 from surveys.types.missing import with_usual_missing
 
 FILTERED_ANSWER = re.compile(r"(?<=answer=)\d+")
@@ -103,13 +103,30 @@ def _question(survey: Survey, record: Record) -> Question:
     ids = sorted(option.id for option in question.all_options)
     if ids != list(range(1, len(ids) + 1)) or len(ids) > options.MOST_OPTIONS_EVER:
         raise ValidationError(_("The options of %(name)s are damaged.") % {"name": question.name})
-    if question.kind.is_numeric:
-        question.all_options = following_labels(question.all_options)
+    question.all_parts = _parts(question)
+    question.kind.revise(question, Drafts(question))
     question.settings = question.kind.clean_settings(question.settings)
     question.topics = [clean_text(topic, 100) for topic in question.topics]
     if question.key is not None:
         question.key = question.kind.clean_key(question, question.key)
     return question
+
+
+def _parts(question: Question) -> list[Part]:
+    parts = [
+        Part(
+            int(part.id),
+            clean_text(part.label, options.LABEL_LIMIT),
+            bool(part.retired),
+            tuple(map(_option, part.all_choices)),
+        )
+        for part in question.all_parts
+    ]
+    lists = [[part.id for part in parts], *([c.id for c in part.all_choices] for part in parts)]
+    are_counted = all(sorted(ids) == list(range(1, len(ids) + 1)) for ids in lists)
+    if not are_counted or len(parts) > MOST_PARTS_EVER or len(question.parts) > MOST_PARTS:
+        raise ValidationError(_("The parts of %(name)s are damaged.") % {"name": question.name})
+    return parts
 
 
 def _with_flags(question: Question) -> list[Option]:

@@ -5,7 +5,6 @@ from contextlib import contextmanager, suppress
 from copy import copy
 from itertools import islice
 from pathlib import Path
-from typing import Any
 from zipfile import ZipFile, is_zipfile
 
 import orjson
@@ -26,7 +25,6 @@ from imports.saved.earlier_imports import restore_imports
 from imports.saved.lineups import restore_lineups
 from imports.saved.records import Record, row_from
 from imports.staging import Stage
-from surveys.answers import OTHER_LIMIT
 from surveys.editing import history
 from surveys.editing.context import editing
 from surveys.editing.grids import number_grids
@@ -37,6 +35,7 @@ from surveys.models.image import Image
 from surveys.storing import batches
 from surveys.table.encoding import FACTS, answer_schema, asked_schema, unread_schema
 from surveys.taking import entries
+from surveys.types.choices import OTHER_LIMIT
 from tabular import limits
 from tabular.archive import open_archive
 from tabular.errors import UnreadableError
@@ -153,7 +152,8 @@ def _read_responses(
     places = pc.index_in(rows["participant"], pa.array(list(roster), pa.int64()))
     columns["participant"] = pa.array([p.pk for p in roster.values()], pa.int64()).take(places)
     for former, question in questions.items():
-        columns[question.column] = _checked(saved[former], rows[f"answers.{former}"])
+        columns[question.column] = rows[f"answers.{former}"]
+        question.kind.check_column(saved[former], columns[question.column])
         if (asked := rows[f"answers.{saved[former].asked_column}"]).null_count < len(asked):
             columns[question.asked_column] = asked
         if question.kind.has_options:
@@ -172,14 +172,6 @@ def _as_saved(question: Question, former_id: int) -> Question:
     saved = copy(question)
     saved.pk, saved.settings, saved.key = former_id, {}, None
     return saved
-
-
-def _checked(question: Question, column: Any) -> Any:
-    is_list = pa.types.is_list(column.type)
-    values = (pc.list_flatten(column) if is_list else column.drop_null()).unique().to_pylist()
-    for value in [values] if is_list else values:
-        question.kind.clean(question, value)
-    return column
 
 
 def _restore_marks(

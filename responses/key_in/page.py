@@ -35,7 +35,7 @@ def key_in(request: SurveyRequest, survey: Survey) -> HttpResponse:
     if "remove" in request.POST:
         _remove(request)
     elif request.method == "POST":
-        checked = answers.from_form(asked, request.POST)
+        checked = answers.from_form(asked, dict(request.POST.lists()))
         if not (errors := checked.errors or _unrated(asked, checked.answers)):
             try:
                 stored = _store(request, asked, checked.answers)

@@ -18,6 +18,7 @@ from surveys.editing import keys
 from surveys.editing.context import editing
 from surveys.editing.previews import to_preview
 from surveys.models import Question, Response, Survey, Treatment
+from surveys.types.form import Values, last
 
 
 @dataclass
@@ -25,33 +26,23 @@ class KeyRow:
     """One question's part of the form. `loaded` is a digest of what its author first saw."""
 
     question: Question
-    posted: inputs.Values | None
+    posted: Values | None
     errors: dict[str, list[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.prefix = f"q{self.question.pk}"
-        self.stored: inputs.Values = {
+        self.inputs = self.question.kind.key_boxes(self.question)
+        self.stored: Values = {
             **inputs.scoring_shown(self.question, self.prefix),
             f"{self.prefix}-treatment": [self.question.treatment],
         }
-        self.values: inputs.Values = self.stored
+        self.values: Values = self.stored
         self.loaded = self._digest(self.stored)
         # A question added since the page loaded has no fields in what was posted.
-        if self.posted and (loaded := inputs.last(self.posted, f"{self.prefix}-loaded")):
+        if self.posted and (loaded := last(self.posted, f"{self.prefix}-loaded")):
             self.values, self.loaded = self.posted, loaded
-        self.boxes = inputs.boxes(self.question.kind.key_inputs, self.prefix, self.values)
+        self.boxes = inputs.boxes(self.inputs, self.prefix, self.values)
         self.points, self.penalty, self.treatment = self._beside_key(self.values)
-
-    @property
-    def options(self) -> list[tuple[int, str, bool]]:
-        """A retired option is listed only while the stored key holds it."""
-        name = f"{self.prefix}-options"
-        ticked = self.values.get(name, [])
-        return [
-            (option.id, option.label, str(option.id) in ticked)
-            for option in self.question.all_options
-            if not option.retired or str(option.id) in self.stored[name]
-        ]
 
     def wanted(self) -> dict[str, Any]:
         """Nothing for a row that was left alone, so that a colleague's change to it stands."""
@@ -72,13 +63,13 @@ class KeyRow:
                 return scoring | {"treatment": self.treatment}
         return {}
 
-    def _digest(self, values: inputs.Values) -> str:
-        key = inputs.read(self.question.kind.key_inputs, self.prefix, values)
+    def _digest(self, values: Values) -> str:
+        key = inputs.read(self.inputs, self.prefix, values)
         return hashlib.sha256(repr((key, self._beside_key(values))).encode()).hexdigest()[:16]
 
-    def _beside_key(self, values: inputs.Values) -> list[str]:
+    def _beside_key(self, values: Values) -> list[str]:
         names = ("points", "penalty", "treatment")
-        return [inputs.last(values, f"{self.prefix}-{name}") for name in names]
+        return [last(values, f"{self.prefix}-{name}") for name in names]
 
 
 @survey_page(Action.EDIT)
@@ -102,7 +93,7 @@ def answer_key(request: SurveyRequest, survey: Survey) -> HttpResponse:
     return redirect(back)
 
 
-def _rows(survey: Survey, posted: inputs.Values | None) -> list[KeyRow]:
+def _rows(survey: Survey, posted: Values | None) -> list[KeyRow]:
     gradable = (question for question in survey.questions.all() if question.kind.gradable)
     return [KeyRow(q, posted) for q in gradable if q.earns_credit or not (q.show_if or q.grid)]
 

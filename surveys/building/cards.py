@@ -2,14 +2,17 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from surveys.building import readiness
 from surveys.conditions import source_of
 from surveys.editing.outline import Item, Outline
 from surveys.models import Question, Survey, Treatment
+from surveys.types.authoring import Entry, Listing
 from tabular.numbers import plain
 
 MOST_OPTIONS_SHOWN = 12
@@ -44,24 +47,24 @@ class Card:
         counts = self.question.survey.is_graded and self.question.is_scored
         return plain(self.question.points) if counts else ""
 
+    @cached_property
+    def listing(self) -> Listing:
+        question = self.question
+        return question.kind.listing(question, question.key if self.points else None)
+
     @property
-    def options(self) -> list[tuple[str, bool]]:
-        """Each label, and whether it is a right answer."""
-        right = self.question.right_options if self.points else []
-        return [(o.label, o.id in right) for o in self.question.options[:MOST_OPTIONS_SHOWN]]
+    def options(self) -> Sequence[Entry]:
+        return self.listing.entries[:MOST_OPTIONS_SHOWN]
 
     @property
     def more_options(self) -> int:
-        offered = sum(not stored["retired"] for stored in self.question.stored_options)
-        return max(offered - MOST_OPTIONS_SHOWN, 0)
+        return max(len(self.listing.entries) - MOST_OPTIONS_SHOWN, 0)
 
     @property
     def key_in_words(self) -> str:
         """For a key that the list of options does not show."""
         question = self.question
-        if not self.points or not question.key:
-            return ""
-        if question.kind.has_options and not self.more_options:
+        if not self.points or not question.key or (self.options and not self.more_options):
             return ""
         return question.kind.describe_key(question, question.key)
 

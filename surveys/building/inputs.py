@@ -8,11 +8,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from surveys.models import Question
+from surveys.types.form import Values, last
 from surveys.types.inputs import Input
 from tabular.numbers import parse_number, plain
-
-# What a browser posts: the values under each field's name.
-Values = Mapping[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -22,10 +20,6 @@ class Box:
     input: Input
     name: str
     values: list[str]
-
-
-def last(values: Values, name: str) -> str:
-    return "".join(values.get(name, [])[-1:])
 
 
 def boxes(inputs: Iterable[Input], prefix: str, values: Values) -> list[Box]:
@@ -42,8 +36,11 @@ def read(inputs: Iterable[Input], prefix: str, values: Values) -> dict[str, Any]
 
 
 def scoring_shown(question: Question, prefix: str) -> Values:
+    kind = question.kind
+    first = {each.name: True for each in kind.key_inputs if each.refines and each.starts_ticked}
+    stored = kind.key_in_boxes(question) if question.key else first
     return {
-        **shown(question.kind.key_inputs, prefix, question.key),
+        **shown(kind.key_boxes(question), prefix, stored),
         f"{prefix}-points": [plain(question.points)],
         f"{prefix}-penalty": [plain(question.penalty) if question.penalty else ""],
     }
@@ -56,7 +53,7 @@ def read_scoring(question: Question, prefix: str, values: Values) -> dict[str, A
     for name in ("key", "points", "penalty"):
         try:
             if name == "key":
-                scoring[name] = _key(question, read(question.kind.key_inputs, prefix, values))
+                scoring[name] = read_key(question, prefix, values)
             else:
                 scoring[name] = _amount(question, name, last(values, f"{prefix}-{name}"))
         except ValidationError as error:
@@ -66,10 +63,12 @@ def read_scoring(question: Question, prefix: str, values: Values) -> dict[str, A
     return scoring
 
 
-def _key(question: Question, given: Mapping[str, Any]) -> Any:
-    if not any(given[each.name] for each in question.kind.key_inputs if not each.refines):
+def read_key(question: Question, prefix: str, values: Values) -> Any:
+    kind = question.kind
+    given = read(wanted := kind.key_boxes(question), prefix, values)
+    if not any(given[each.name] for each in wanted if not each.refines):
         return None
-    return question.kind.clean_key(question, given)
+    return kind.clean_key(question, kind.key_from_boxes(question, given))
 
 
 def _amount(question: Question, name: str, typed: str) -> Any:

@@ -11,6 +11,7 @@ from surveys.conditions import source_of
 from surveys.editing.context import editing
 from surveys.models import Question, Survey, Treatment
 from surveys.taking.attempts import finish_overdue
+from surveys.types.naming import naming_questions
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def _of_survey(survey: Survey, questions: Sequence[Question]) -> Iterator[Proble
         yield Problem(_("There are no questions yet."), blocks=True)
     elif survey.is_graded and not any(q.is_scored and q.points for q in questions):
         yield Problem(_("Grading is on, but no question earns points."), page="survey-answer-key")
-    is_named = survey.access == Survey.Access.ROSTER or any(q.kind.is_identifier for q in questions)
+    is_named = survey.access == Survey.Access.ROSTER or naming_questions(questions)
     if survey.is_graded and questions and not (is_named or survey.is_anonymous):
         yield Problem(
             _("Scores will have no names. Add a “Name or ID” question, or use personal links.")
@@ -79,19 +80,10 @@ def _of_question(question: Question) -> Iterator[Problem]:
         yield Problem(_("It asks who is answering, so an anonymous survey omits it."), question)
     if question.survey.is_graded and question.is_scored and not question.points:
         yield Problem(_("It has an answer key, but is worth 0 points."), question)
-    if not question.kind.has_options:
-        return
-    if not question.options:
-        yield Problem(_("It has no options to choose from."), question, blocks=True)
-    elif len(question.options) == 1 and not question.kind.takes_several:
-        yield Problem(_("It has only one option."), question)
-    if question.order_is_guessed:
-        message = _("The order of its options is a guess. Confirm it.")
-        yield Problem(message, question, alters_figures=True)
-    codes = [option.code for option in question.options if not option.missing]
-    if question.kind.is_numeric and codes not in (sorted(codes), sorted(codes, reverse=True)):
-        message = _("Its codes are out of order, and means are taken from them.")
-        yield Problem(message, question, alters_figures=True)
+    for flaw in question.kind.flaws(question):
+        yield Problem(
+            flaw.message, question, blocks=flaw.blocks, alters_figures=flaw.alters_figures
+        )
 
 
 def _of_condition(question: Question, questions: Sequence[Question]) -> Iterator[Problem]:
@@ -116,11 +108,3 @@ def _of_key(question: Question) -> Iterator[str]:
             yield _("It has points but no answer key, so it will not count.")
     elif flaw := question.kind.key_flaw(question, question.key):
         yield flaw
-    elif question.kind.has_options:
-        offered = {option.id for option in question.options}
-        if not offered.issuperset(question.right_options):
-            yield _("A right option is no longer offered.")
-        elif len(offered) > 1 and offered.issubset(question.right_options):
-            yield _("Every option is marked as right.")
-        elif question.kind.clean_key(question, question.key) != question.key:
-            yield _("Its partial credit still counts the options that it had. Save it again.")

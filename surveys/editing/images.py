@@ -39,7 +39,7 @@ def forget_unused_images() -> None:
         (Section.objects.all(), ["text"]),
         (
             Question.with_removed.all(),
-            ["text", "explanation", "marking_notes", "stored_options", "grid"],
+            ["text", "explanation", "marking_notes", "stored_options", "stored_parts", "grid"],
         ),
     ]
     for rows, fields in places if unused else []:

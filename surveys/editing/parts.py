@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -45,6 +46,22 @@ class Drafts:
             return stored if drafts is None else revised(stored, drafts)
         except ValidationError as error:
             raise ValidationError({"parts": error.messages}) from None
+
+
+def revised_copy(question: Question, **fields: Any) -> Question:
+    """Unsaved, with its lists as an edit of these fields would leave them, and its key as it is."""
+    draft = copy(question)
+    draft.type, draft.text = fields.get("type", draft.type), fields.get("text", draft.text)
+    if question.pk and draft.type != question.type and not draft.kind.reads_answers_to(question):
+        draft = Question(type=draft.type, text=draft.text, name=draft.name)
+        draft.kind.inherit(draft, question)
+    try:
+        draft.kind.revise(draft, Drafts(draft, fields.get("options"), fields.get("parts")))
+    except ValidationError as error:
+        raise ValidationError(
+            error if hasattr(error, "error_dict") else {"options": error}
+        ) from None
+    return draft
 
 
 def revised(existing: Sequence[Part], drafts: Sequence[Draft]) -> list[Part]:

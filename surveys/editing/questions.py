@@ -6,6 +6,7 @@ raises `ValidationError` keyed by field.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -66,8 +67,7 @@ def edit(
         if version not in (None, question.version):
             raise EditConflictError
         new_kind = question_types.get(fields.get("type", question.type), question.kind)
-        reads_alike = new_kind.has_options and new_kind.storage is question.kind.storage
-        if new_kind is question.kind or reads_alike:
+        if new_kind is question.kind or new_kind.reads_answers_to(question):
             _save(question, fields)
         else:
             question = _replace(question, fields)
@@ -143,7 +143,9 @@ def _save(question: Question, fields: dict[str, Any]) -> None:
     _check(question, Drafts(question, *lists, scoring["key"]))
     if question.pk and not was_scale and question.kind.is_ungraded_scale(scoring["key"]):
         question.all_options = with_usual_missing(question.all_options)
-    scoring["key"] = _without_retired_options(question, scoring["key"])
+    scoring["key"] = question.kind.key_after_edit(
+        question, scoring["key"], partial(has_answers, question)
+    )
     assign(question, keys.cleaned(question, scoring)).save()
 
 
@@ -172,20 +174,6 @@ def _check(question: Question, drafts: Drafts) -> None:
     question.clean_fields(exclude=["survey"])
 
 
-def _without_retired_options(question: Question, key: Any) -> Any:
-    """A right option can go only while no score rests on it."""
-    if not isinstance(key, dict) or not isinstance(key.get("options"), list):
-        return key
-    retired = [option.id for option in question.all_options if option.retired]
-    right = [option for option in key["options"] if option not in retired]
-    if right == key["options"]:
-        return key
-    if has_answers(question):
-        message = _("People have answered, so change the key before you remove a right option.")
-        raise ValidationError({"options": message})
-    return key | {"options": right} if right else None
-
-
 def _replace(question: Question, fields: dict[str, Any]) -> Question:
     """A type that reads answers differently gets a new id, so that none is ever misread."""
     question.removed = question.superseded = True
@@ -195,7 +183,7 @@ def _replace(question: Question, fields: dict[str, Any]) -> Question:
     kept = {name: getattr(question, name) for name in carried}
     kept["points"] = question.points if question.kind.gradable else kind.first_points
     successor = Question(survey=question.survey, show_if=question.show_if)
-    successor.stored_options = question.stored_options if kind.has_options else []
+    kind.inherit(successor, question)
     _save(successor, kept | fields)
     conditions.hand_over(question, successor)
     return successor

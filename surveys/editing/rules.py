@@ -38,10 +38,10 @@ def check(before: Design, after: Design) -> None:
 
 def has_answers(question: Question) -> bool:
     """In unfinished attempts and late answers too."""
-    survey, name = question.survey, field_names(question)[0]
-    if survey.attempts.filter(entries__has_key=name).exists():
+    survey, names = question.survey, field_names(question)
+    if survey.attempts.filter(entries__has_any_keys=names).exists():
         return True
-    if survey.endings.filter(late__has_key=name).exists():
+    if survey.endings.filter(late__has_any_keys=names).exists():
         return True
     if not Response.objects.filter(survey=question.survey).exists():
         return False
@@ -70,8 +70,6 @@ def _of_question(question: Question, design: Design) -> Iterator[Breach]:
     if source and not source.kind.has_options:
         message = _("%(name)s is shown depending on its options. Remove that condition first.")
         yield "type", message % named
-    right = question.right_options
-    for option in question.stored_options:
-        if option["retired"] and option["id"] in right:
-            message = _("“%(label)s” is no longer an option of %(name)s. Add it again first.")
-            yield "key", message % (named | {"label": option["label"]})
+    for label in question.kind.retired_in_key(question):
+        message = _("“%(label)s” is no longer an option of %(name)s. Add it again first.")
+        yield "key", message % (named | {"label": label})

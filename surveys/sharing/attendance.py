@@ -10,7 +10,7 @@ from django.http import HttpRequest
 
 from common.links import absolute_url
 from common.searching import matching_ids
-from surveys.answers import field_names
+from surveys.answers import is_begun
 from surveys.models import Participant, Survey
 from surveys.taking import entries, schedule
 from surveys.taking.attempts import finish_overdue
@@ -66,12 +66,13 @@ def context(request: HttpRequest, survey: Survey) -> dict[str, Any]:
 def _rows(request: HttpRequest, survey: Survey, listed: list[Participant]) -> list[Row]:
     under_way = survey.attempts.filter(participant__in=listed).select_related("participant")
     attempts = {attempt.participant_id: attempt for attempt in under_way}
-    names = {field_names(question)[0] for question in questionnaire_of(survey).questions}
+    questions = questionnaire_of(survey).questions
     rows = []
     for person in listed:
         link = absolute_url(request, person.get_absolute_url())
         if attempt := attempts.get(person.pk):
-            answered = len(names.intersection(entries.values_of(attempt.entries)))
+            values = entries.values_of(attempt.entries)
+            answered = sum(is_begun(question, values) for question in questions)
             rows.append(Row(person, link, True, answered, schedule.deadline(survey, attempt)))
         else:
             rows.append(Row(person, link))

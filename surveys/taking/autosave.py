@@ -8,12 +8,12 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from surveys.answers import field_names
+from surveys.answers import from_form
 from surveys.taking import attempts, dead_links, entries, saving
 from surveys.taking.entries import Entries
-from surveys.taking.questionnaire import check_values
 from surveys.taking.turns import in_turn
 from surveys.taking.visit import DeadLinkError, Visit, find
+from surveys.types.form import field_name
 
 
 @csrf_exempt  # The receipt is the secret that a forged request would lack.
@@ -49,11 +49,11 @@ def _save(request: HttpRequest, visit: Visit, sent: Entries) -> JsonResponse:
                 return _save(request, visit, sent)
             return JsonResponse({"leave": True})
     questions = {visit.questionnaire.by_name[name] for name in sent}
-    errors = check_values(questions, entries.values_of(visit.saved)).errors
+    errors = from_form(questions, entries.values_of(visit.saved)).errors
     reply = JsonResponse(
         {
             "entries": visit.saved,
-            "errors": {field_names(q)[0]: errors.get(q.column, "") for q in questions},
+            "errors": {field_name(q): errors.get(q.column, "") for q in questions},
             "clock": visit.clock(request),
             "left": visit.milliseconds_left,
             "edition": visit.questionnaire.edition,

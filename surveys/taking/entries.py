@@ -12,7 +12,7 @@ import orjson
 from django.http import QueryDict
 
 from common.text import NUL_OR_SURROGATE
-from surveys.taking.aliases import is_alias
+from surveys.types.aliases import is_alias
 
 Values = Mapping[str, list[str]]
 # Field name: the stamp of its last change, from `Visit.clock`, and its values.

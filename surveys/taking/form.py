@@ -7,14 +7,16 @@ from typing import Any, Self
 from django.utils.translation import gettext as _
 
 from surveys import shuffling
-from surveys.answers import field_names
+from surveys.answers import is_begun
 from surveys.models import Question, Survey
 from surveys.taking import entries
-from surveys.taking.aliases import as_ids
 from surveys.taking.entries import Values
+from surveys.taking.fields import Filling
 from surveys.taking.layout import layout_of
 from surveys.taking.questionnaire import Questionnaire, questionnaire_of
+from surveys.types.aliases import as_ids
 from surveys.types.base import Answer
+from surveys.types.form import field_name
 
 BUTTONS = ("save", "back", "next", "submit")
 
@@ -82,7 +84,7 @@ class Form:
         seed = shuffling.seed_of(self.receipt)
         skipped = questionnaire.skipped(self.values)
         on_other_pages = [
-            field_names(question)[0] in self.values
+            is_begun(question, self.values)
             for question in questionnaire.questions
             if questionnaire.page_of[question.column] != self.page
             and question.column not in skipped
@@ -92,19 +94,18 @@ class Form:
             "receipt": self.receipt,
             "fields": layout_of(questionnaire).render(
                 self.page,
-                self.values,
+                Filling(self.values, seed, survey.shuffle_options),
                 self.errors,
                 question_seed=seed * survey.shuffle_questions,
-                option_seed=seed * survey.shuffle_options,
             ),
             "page": self.page,
             "pages": len(questionnaire.pages),
             "problems": [
-                (field_names(question)[0], question.title, self.errors[question.column])
+                (field_name(question), question.title, self.errors[question.column])
                 for question in questionnaire.questions
                 if question.column in self.errors
             ],
-            "added": [(field_names(question)[0], question.title) for question in self.added],
+            "added": [(field_name(question), question.title) for question in self.added],
             "is_unsubmitted": self.is_unsubmitted,
             "asked": questionnaire.asked,
             "edition": questionnaire.edition,
@@ -123,7 +124,7 @@ class Form:
             question
             for question in questionnaire.questions
             if question.column not in known
-            and field_names(question)[0] not in self.values
+            and not is_begun(question, self.values)
             and (is_submitting or questionnaire.page_of[question.column] <= self.page)
         ]
         if missed:

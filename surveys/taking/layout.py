@@ -9,11 +9,11 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
 from surveys import shuffling
-from surveys.models import Option, Question, Section
-from surveys.taking.entries import Values
-from surveys.taking.fields import Field
+from surveys.models import Question, Section
+from surveys.taking.fields import Field, Filling
 from surveys.taking.questionnaire import Questionnaire
 from surveys.taking.stencil import Stencil
+from surveys.types.form import Choice, Choices
 
 MOST_GRID_COLUMNS = 11
 
@@ -27,7 +27,6 @@ class Item:
                 question,
                 graded=questionnaire.is_graded,
                 condition=questionnaire.conditions.get(question.column),
-                aliased=True,
             )
             for question in questions
         ]
@@ -55,20 +54,19 @@ class Layout:
     def render(
         self,
         page: int,
-        values: Values,
+        filling: Filling,
         errors: Mapping[str, str],
         *,
         question_seed: int = 0,
-        option_seed: int = 0,
     ) -> SafeString:
-        questionnaire, skipped = self.questionnaire, self.questionnaire.skipped(values)
+        questionnaire, skipped = self.questionnaire, self.questionnaire.skipped(filling.values)
         settled = self._settled(page, skipped)
         instead = self._shuffled(question_seed) if question_seed else {}
 
         def draw(field: Field, number: str = "") -> str:
             column = field.question.column
             error, hidden = errors.get(column, ""), column in skipped
-            return field.render(values, error, number=number, seed=option_seed, hidden=hidden)
+            return field.render(filling, error, number=number, hidden=hidden)
 
         def draw_block(item: Item) -> str:
             number = self.numbers.get(item, "") if len(questionnaire.questions) > 1 else ""
@@ -129,11 +127,16 @@ def _layout(questionnaire: Questionnaire, language: str) -> Layout:
     return Layout(questionnaire)
 
 
-def _columns(rows: Sequence[Field]) -> dict[str, list[Option]]:
+def _columns(rows: Sequence[Field]) -> dict[str, Sequence[Choice]]:
     """The labels to put over a grid. Without any, its rows are drawn as ordinary questions."""
     first = rows[0]
     has_other = any(option.is_other for row in rows for option in row.question.options)
-    line_up = len({tuple(option.label for option in row.off_scale) for row in rows}) == 1
+    line_up = len({tuple(each.label for each in _choices(row, "off_scale")) for row in rows}) == 1
     if has_other or not line_up or len(first.question.options) > MOST_GRID_COLUMNS:
         return {}
-    return {"columns": first.options, "off_scale": first.off_scale}
+    return {"columns": _choices(first, "options"), "off_scale": _choices(first, "off_scale")}
+
+
+def _choices(field: Field, name: str) -> Sequence[Choice]:
+    gap = field.piece.gaps.get(name)
+    return gap.choices if isinstance(gap, Choices) else ()

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 
 from surveys import answers
 from surveys.answers import field_names
 from surveys.conditions import source_of
 from surveys.models import Question, Section, Survey
-from surveys.taking.aliases import as_ids
 from surveys.taking.entries import Values
+from surveys.types.aliases import as_ids
 from surveys.types.base import Answer
+from surveys.types.form import field_name
 
 
 @dataclass(frozen=True)
@@ -46,14 +46,14 @@ class Questionnaire:
         self.conditions = self._conditions()
         # A form carries these two, so that a respondent learns of an edit made while they answer.
         self.asked = " ".join(question.column for question in self.questions)
-        wording = [(q.pk, q.title, [option.label for option in q.options]) for q in self.questions]
+        wording = [(q.pk, q.title, _labels(q)) for q in self.questions]
         self.edition = str(zlib.crc32(repr(wording).encode()))
 
     def skipped(self, values: Values) -> set[str]:
         """The columns of the questions whose condition is not met."""
         skipped: set[str] = set()
         for column, condition in self.conditions.items():
-            chosen = as_ids(condition.question, values.get(field_names(condition.question)[0], []))
+            chosen = as_ids(condition.question, values.get(field_name(condition.question), []))
             if condition.question.column in skipped or condition.options.isdisjoint(chosen):
                 skipped.add(column)
         return skipped
@@ -61,20 +61,23 @@ class Questionnaire:
     def check(self, values: Values) -> answers.Checked:
         skipped = self.skipped(values)
         asked = [question for question in self.accepted if question.column not in skipped]
-        checked = check_values(asked, values)
+        checked = answers.from_form(asked, values)
         for question in asked:
             if question.removed:
                 checked.errors.pop(question.column, None)
-            elif question.required and question.column not in checked.answers:
-                checked.errors.setdefault(question.column, _("Answer this question."))
+            elif question.required:
+                if (answer := checked.answers.get(question.column)) is None:
+                    checked.errors.setdefault(question.column, _("Answer this question."))
+                elif not question.kind.is_complete(question, answer):
+                    checked.errors[question.column] = _("Answer every part of this question.")
         return checked
 
     def collect(self, values: Values) -> dict[str, Answer]:
         """The answers when nobody can be asked to correct them. What cannot be read is kept."""
         checked = self.check(values)
         for question in self.questions:
-            if question.column in checked.errors and not question.kind.has_options:
-                typed = "".join(values.get(field_names(question)[0], [])[-1:]).strip()
+            if question.column in checked.errors and question.column not in checked.answers:
+                typed = question.kind.unreadable(question, values)
                 checked.answers |= {question.unread_column: typed} if typed else {}
         return checked.answers
 
@@ -107,12 +110,11 @@ class Questionnaire:
         }
 
 
-def check_values(questions: Iterable[Question], values: Values) -> answers.Checked:
-    questions, posted = list(questions), MultiValueDict(dict(values))
-    for question in questions:
-        if question.stored_options and (name := field_names(question)[0]) in values:
-            posted.setlist(name, as_ids(question, values[name]))
-    return answers.from_form(questions, posted)
+def _labels(question: Question) -> list[str]:
+    """Sorted, or their checksum could be used to find the order in which they were typed."""
+    parts = question.parts
+    choices = [choice.label for part in parts for choice in part.choices]
+    return sorted([o.label for o in question.options] + [part.label for part in parts] + choices)
 
 
 def questionnaire_of(survey: Survey) -> Questionnaire:

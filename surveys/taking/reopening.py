@@ -29,7 +29,7 @@ def reopen(person: Participant, extra_minutes_before: int, user: User) -> Attemp
     questionnaire = questionnaire_of(survey)
     counted = {
         name: (ending.stamps.get(name, entries.UNDATED), given)
-        for name, given in values_from(questionnaire.accepted, latest.answers, aliased=True).items()
+        for name, given in values_from(questionnaire.accepted, latest.answers).items()
     }
     ending.delete()
     history.add_entry(survey, user, _("Reopened the attempt, with extra minutes"), latest)

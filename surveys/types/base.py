@@ -1,19 +1,22 @@
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Any
 
+import pyarrow as pa
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
-from surveys.models import Option, Part, Question
+from surveys.models import Option, Question
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Column, Floats, Mask, Storage
+from surveys.types.authoring import Authored
 from surveys.types.figures import Analysed
-from surveys.types.inputs import Input
+from surveys.types.form import Asked
+from surveys.types.marking import Given
 from surveys.types.reading.base import Reader
 from surveys.types.spellings import Spellings
 
@@ -41,16 +44,7 @@ class Variable:
     is_tick: bool = False
 
 
-class Revision(Protocol):
-    """The lists as an edit would leave them: ids are kept, and what was left out is retired."""
-
-    def options(self, *, is_scale: bool = False) -> list[Option]: ...
-
-    def parts(self, labels: Sequence[str] | None = None) -> list[Part]:
-        """With `labels`, exactly the parts that have those, in that order."""
-
-
-class QuestionType(Analysed, ABC):
+class QuestionType(Authored, Asked, Analysed, ABC):
     """Methods that read what a person sent raise `ValidationError`, with a sentence for them."""
 
     key: str
@@ -70,24 +64,10 @@ class QuestionType(Analysed, ABC):
     takes_penalty = True
     # Types that only an import creates are not offered in the builder.
     offered = True
-    setting_inputs: tuple[Input, ...] = ()
-    key_inputs: tuple[Input, ...] = ()
-    # What a new question starts with.
-    first_options: tuple[str, ...] = ()
-    first_points = 1
-
-    @property
-    def template(self) -> str:
-        """The field on a respondent's form."""
-        return f"surveys/types/{self.key}.html"
 
     def is_ungraded_scale(self, key: Key | None) -> bool:
         """Whether an option worded like "Not applicable" is missing by default."""
         return self.has_options and self.is_numeric and key is None
-
-    def revise(self, question: Question, revision: Revision) -> None:
-        """Give the question the options and parts that this type has."""
-        return
 
     def clean_settings(self, settings: Mapping[str, Any]) -> Settings:
         return {}
@@ -96,18 +76,28 @@ class QuestionType(Analysed, ABC):
     def clean(self, question: Question, value: object) -> Answer | None:
         """Check an answer given as JSON. A blank becomes None."""
 
-    def parse_posted(self, question: Question, values: Sequence[str]) -> Answer | None:
-        return self.parse_cell(question, values[-1] if values else "")
-
     def parse_cell(self, question: Question, text: str) -> Answer | None:
         return self.clean(question, text) if text.strip() else None
 
-    def posted(self, answer: Answer) -> list[str]:
-        """The form values that would give this answer."""
-        return [str(answer)]
-
     def display(self, question: Question, answer: Answer) -> str:
         return str(answer)
+
+    def given(self, question: Question, answer: Answer | None, key: Key | None) -> list[Given]:
+        """The answer on a marked response. With a `key`, its parts may be marked one by one."""
+        return [] if answer is None else [Given(typed=self.display(question, answer))]
+
+    def right_answer(self, question: Question, key: Key) -> str:
+        """Shown under an answer that is not right, as plain text or safe HTML. May be empty."""
+        return self.describe_key(question, key)
+
+    def chosen(self, question: Question, answer: Answer) -> list[Option]:
+        """The options that the answer as a whole picks, retired ones included."""
+        return []
+
+    def check_column(self, question: Question, column: pa.ChunkedArray) -> None:
+        """`clean` for all the answers in a saved survey."""
+        for answer in column.drop_null().unique().to_pylist():
+            self.clean(question, answer)
 
     def as_cell(self, question: Question, answer: Answer) -> str:
         """The text that `parse_cell` reads as this answer."""
@@ -146,10 +136,6 @@ class QuestionType(Analysed, ABC):
 
     def clean_key(self, question: Question, key: Mapping[str, Any]) -> Key:
         raise ValidationError(_("A question of this type cannot be graded."))
-
-    def key_flaw(self, question: Question, key: Key) -> str:
-        """Why the question's settings keep people from giving a right answer, if they do."""
-        return ""
 
     def parse_key(self, question: Question, text: str) -> Key:
         """A key as a question sheet writes it."""

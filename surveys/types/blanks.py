@@ -1,5 +1,7 @@
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -7,21 +9,46 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from django.core.exceptions import ValidationError
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 from numpy.typing import NDArray
 
+from common.markup import plain_text, render
 from common.searching import contains
 from common.text import clean_text
 from surveys.models import Option, Part, Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import PART_TEXTS, TEXT, Column, Mask
-from surveys.types.base import Key, Revision, Variable
+from surveys.types.aliases import alias
+from surveys.types.authoring import EditorForm, Flaw, Revision, Written
+from surveys.types.base import Key, Variable
 from surveys.types.figures import Decision
-from surveys.types.parts import KeyedByPart, label_of, named, reported_options
+from surveys.types.form import Choice, Choices, Gap, Piece, Rows, Shuffled, Typed, Values, last
+from surveys.types.inputs import Input
+from surveys.types.marking import Given
+from surveys.types.parts import (
+    MENU_OPTION,
+    KeyedByPart,
+    box_name,
+    label_of,
+    named,
+    part_name,
+    partial_credit,
+    picked,
+    reported_options,
+)
+from surveys.types.rows import Row, drafts, new_rows, row_values, rows_in
 from surveys.types.spellings import Spellings
 from surveys.types.text import accepts, as_compared
 
 MARKER = re.compile(r"\[blank ([0-9]{1,4})\]", re.IGNORECASE)
+# What an author types for a new blank. Code is matched only to be skipped, since R has `x[[1]]`.
+SHORTHAND = re.compile(r"(`+)[^`]*\1|\[\[([^][\n]*)\]\]")
+# A marker becomes this while Markdown is rendered. No box can stand in a formula or inside a tag.
+PLACE = "\ue000{}\ue001"
+PLACE_IN_HTML = re.compile(r'<math.*?</math>|<(?:"[^"]*"|[^>"])*>|\ue000([0-9]+)\ue001', re.DOTALL)
+# One more than a question can have, so that saving says what is wrong.
+MOST_ROWS = 51
 
 
 @question_types.register
@@ -41,12 +68,16 @@ class Blanks(KeyedByPart):
     column_ending = " (blank)"
     nothing = ""
     limit = 200
-    offered = False
+    editor_template = "surveys/types/editors/blanks.html"
+    key_inputs = (
+        partial_credit(_("Each right blank earns an equal share of the points.")),
+        Input("match_case", _("Capitals must match"), "tick", refines=True),
+    )
 
     def revise(self, question: Question, revision: Revision) -> None:
         """The text decides which blanks there are, and their order."""
         labels = MARKER.findall(question.text)
-        if twice := [label for label in labels if labels.count(label) > 1]:
+        if twice := [label for label, times in Counter(labels).items() if times > 1]:
             message = _("[blank %(label)s] is in the text twice. Give one another number.")
             raise ValidationError({"text": message % {"label": twice[0]}})
         question.all_parts = revision.parts(labels)
@@ -89,7 +120,7 @@ class Blanks(KeyedByPart):
 
     def _decision(self, question: Question, part: Part, given: pa.Array) -> Decision:
         accepted = self.accepted(question, question.key).get(part, [])
-        label = _("Blank %(label)s") % {"label": part.label}
+        label = self.part_title(part)
         if part.all_choices:
             picks = _choice_ids(given)
             choices = {each.id: each for each in reported_options([*part.all_choices], picks)}
@@ -111,6 +142,122 @@ class Blanks(KeyedByPart):
             for part in self.reported_parts(question, table)
         ]
 
+    def options_for(self, question: Question, part: Part) -> Sequence[Option]:
+        return part.all_choices
+
+    def part_title(self, part: Part) -> str:
+        return _("Blank %(label)s") % {"label": part.label}
+
+    def field(self, question: Question) -> Piece:
+        """A blank that has no place in the text follows it."""
+        parts, html = question.parts, _passage(question)
+        boxes = {
+            part: self._box(question, part, at, len(parts)) for at, part in enumerate(parts, 1)
+        }
+        rows: list[Piece | SafeString] = []
+        start = 0
+        for found in PLACE_IN_HTML.finditer(html):
+            if part := next((part for part in boxes if part.label == found[1]), None):
+                rows += [mark_safe(html[start : found.start()]), boxes.pop(part)]
+                start = found.end()
+        rows += [mark_safe(html[start:]), *boxes.values()]
+        return Piece(self.template, gaps={"passage": Rows(dict(enumerate(rows)))})
+
+    def _box(self, question: Question, part: Part, place: int, count: int) -> Piece:
+        name = part_name(question, part)
+        choices = [
+            Choice(_alias(question, part, each.id), plain_text(each.label), retired=each.retired)
+            for each in part.all_choices
+        ]
+        shuffled = Shuffled.ALWAYS if question.key else Shuffled.WITH_OPTIONS
+        menu = Choices(name, MENU_OPTION, choices, shuffled)
+        gaps: dict[str, Gap] = {"options": menu} if choices else {"value": Typed(name)}
+        context = {"name": name, "place": place, "count": count, "limit": self.limit}
+        return Piece("surveys/types/pieces/blank.html", context, gaps)
+
+    def posted_as(self, question: Question, part: Part, value: str) -> str:
+        return str(_alias(question, part, int(value))) if part.all_choices else value
+
+    def value_posted(self, question: Question, part: Part, posted: str) -> str:
+        if not part.all_choices:
+            return posted
+        return str(picked(part.all_choices, partial(_alias, question, part), posted))
+
+    def given_for(self, question: Question, part: Part, value: Any, wanted: list[str]) -> Given:
+        words = self.value_in_words(question, part, value) if value else ""
+        correction = self.in_words(question, part, wanted)
+        return Given(typed=words, prompt=self.part_title(part), correction=correction)
+
+    def editor_values(self, question: Question) -> Values:
+        values, accepted = {}, self.accepted(question, question.key)
+        for part in question.parts:
+            right = accepted.get(part, [])
+            choices = [Row(str(c.id), c.label, str(c.id) in right) for c in part.choices]
+            values |= _blank_values(part.label, [] if choices else right, choices)
+        return values
+
+    def complete_editor(self, stored: Question, values: Values) -> Values:
+        """Each `[[Paris]]` or `[[*Paris|Lyon]]` becomes a marker, so the text holds no answer."""
+        text, more = last(values, "text"), {}
+        used = [*MARKER.findall(text), *(part.label for part in stored.all_parts)]
+        numbers = iter(range(first := max(map(int, used), default=0) + 1, first + MOST_ROWS))
+
+        def marker(found: re.Match[str]) -> str:
+            if found[1] or not (number := next(numbers, None)):
+                return found[0]
+            words = [word.strip() for word in found[2].split("|") if word.strip()]
+            choices = [
+                Row(f"new{place}", word.removeprefix("*").strip(), word.startswith("*"))
+                for place, word in enumerate(words)
+            ]
+            is_list = len(choices) > 1 and any(choice.is_right for choice in choices)
+            more.update(_blank_values(str(number), [] if is_list else words, choices * is_list))
+            return f"[blank {number}]"
+
+        return {"text": [SHORTHAND.sub(marker, text)], **more}
+
+    def editor_context(self, values: Values) -> Mapping[str, Any]:
+        labels = list(dict.fromkeys(MARKER.findall(last(values, "text"))))[:MOST_ROWS]
+        return {"blanks": [_BlankRow(label, values) for label in labels]}
+
+    def read_editor(self, form: EditorForm) -> Written:
+        blanks: list[_BlankRow] = self.editor_context(form.values)["blanks"]
+        if not blanks:
+            message = _("Select the words to leave out, and press “Make a blank”.")
+            raise ValidationError({"parts": message})
+        lists = {p.label: p.all_choices for p in reversed(form.stored.all_parts) if p.all_choices}
+        parts = [
+            {"label": blank.label, "choices": drafts(blank.listed(), lists.get(blank.label, ()))}
+            for blank in blanks
+        ]
+        revised = form.revised(parts=parts)
+        key_values = {}
+        for blank, part in zip(blanks, revised.parts, strict=True):
+            ticked = zip(blank.listed(), part.choices, strict=True)
+            right = [str(choice.id) for row, choice in ticked if row.is_right]
+            key_values[box_name(part)] = right if blank.is_list else [blank.accepted]
+        return Written({"parts": parts}, key_values, holds_key=True)
+
+    def key_boxes(self, question: Question) -> Sequence[Input]:
+        boxes = [
+            Input(
+                box_name(part),
+                self.part_title(part),
+                "options" if part.choices else "lines",
+                choices=[(str(choice.id), choice.label) for choice in part.choices],
+                takes_one=True,
+            )
+            for part in question.parts
+        ]
+        return [*boxes, *self.key_inputs]
+
+    def flaws(self, question: Question) -> Iterable[Flaw]:
+        if not question.parts:
+            yield Flaw(str(_("It has no blanks to fill in.")), blocks=True)
+        placed = PLACE_IN_HTML.findall(_passage(question))
+        if any(part.label not in placed for part in question.parts):
+            yield Flaw(str(_("A blank cannot stand inside a formula, so it follows the text.")))
+
     def clean_key(self, question: Question, key: Mapping[str, Any]) -> Key:
         return super().clean_key(question, key) | {"match_case": key.get("match_case") is True}
 
@@ -120,3 +267,40 @@ class Blanks(KeyedByPart):
 
 def _choice_ids(given: pa.Array) -> NDArray[np.int16]:
     return np.asarray(given.cast(pa.int16()).fill_null(0))
+
+
+def _passage(question: Question) -> str:
+    return render(MARKER.sub(lambda marker: PLACE.format(marker[1]), question.text))
+
+
+def _alias(question: Question, part: Part, choice_id: int) -> int:
+    return alias(question.pk, f"{part.id}.{choice_id}")
+
+
+def _blank_values(label: str, accepted: list[str], choices: list[Row]) -> dict[str, list[str]]:
+    name = f"blank{label}"
+    typed = {
+        f"{name}-is-list": ["on" if choices else ""],
+        f"{name}-accepted": ["\n".join(accepted)],
+    }
+    return typed | row_values(name, choices)
+
+
+class _BlankRow:
+    """What the editor holds for one blank."""
+
+    def __init__(self, label: str, values: Values) -> None:
+        self.label, self.name = label, f"blank{label}"
+        self.is_list = bool(last(values, f"{self.name}-is-list"))
+        self.accepted = last(values, f"{self.name}-accepted")
+        typed = [line for line in self.accepted.splitlines() if line.strip()]
+        # Ready for its author to make a list of it.
+        rows = [replace(row, is_right=bool(row.label)) for row in new_rows([*typed, "", ""])]
+        self.choices = rows_in(values, self.name) or rows
+
+    def listed(self) -> list[Row]:
+        rows = [row for row in self.choices if row.label] if self.is_list else []
+        if self.is_list and len(rows) < 2:
+            message = _("Give [blank %(label)s] at least two options, or let it be typed.")
+            raise ValidationError({"parts": message % {"label": self.label}})
+        return rows

@@ -18,10 +18,14 @@ class Input:
 
     name: str
     label: StrOrPromise
-    control: Literal["line", "lines", "tick", "options"] = "line"
+    control: Literal["line", "lines", "tick", "options", "menu"] = "line"
     help: StrOrPromise = ""
     refines: bool = False
     starts_ticked: bool = False
+    # What a menu or a row of options offers: values, with their labels in Markdown.
+    choices: Sequence[tuple[str, str]] = ()
+    # Whether ticking one option unticks the others.
+    takes_one: bool = False
 
     def shown(self, stored: Any) -> list[str]:
         """The form values that would give `stored`."""
@@ -31,13 +35,15 @@ class Input:
             return ["on"]
         entries = stored if isinstance(stored, list) else [stored]
         texts = [entry if isinstance(entry, str) else plain(entry) for entry in entries]
-        return texts if self.control == "options" else ["\n".join(texts)]
+        return texts if self.control in ("options", "menu") else ["\n".join(texts)]
 
     def read(self, values: Sequence[str]) -> Any:
         if self.control == "tick":
             return bool(values)
         if self.control == "options":
             return sorted(values)
+        if self.control == "menu":
+            return [value for value in values if value]
         text = "".join(values[-1:]).strip()
         if self.control == "lines":
             return [line.strip() for line in text.split("\n") if line.strip()]

@@ -48,5 +48,8 @@ class LongText(TextType):
     def describe_key(self, question: Question, key: Key) -> str:
         return str(_("marked by hand"))
 
+    def right_answer(self, question: Question, key: Key) -> str:
+        return ""
+
     def credit(self, column: Column, key: Key) -> Floats:
         return np.where(column, np.nan, 0.0)

@@ -1,16 +1,43 @@
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from string import ascii_uppercase
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 from django.core.exceptions import ValidationError
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from common.markup import plain_text
+from common.markup import plain_text, preview, render_inline
 from common.searching import contains
-from surveys.models import Part, Question, question_types
+from surveys.models import Option, Part, Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import PARTS, Column, Mask
-from surveys.types.base import Key, Revision, Variable
+from surveys.types.aliases import alias
+from surveys.types.authoring import EditorForm, Flaw, Revision, Written
+from surveys.types.base import Key, Variable
 from surveys.types.figures import Decision
-from surveys.types.parts import KeyedByPart, label_of, named, reported_options
+from surveys.types.form import Choice, Choices, Piece, Rows, Shuffled, Values
+from surveys.types.inputs import Input
+from surveys.types.marking import Given
+from surveys.types.parts import (
+    MENU_OPTION,
+    KeyedByPart,
+    box_name,
+    label_of,
+    named,
+    part_alias,
+    part_name,
+    partial_credit,
+    picked,
+    reported_options,
+)
+from surveys.types.rows import Row, drafts, new_rows, row_values, rows_in
+
+# A menu on a phone shows about this many characters.
+LONGEST_IN_MENU = 40
 
 
 @question_types.register
@@ -27,7 +54,8 @@ class Matching(KeyedByPart):
     icon = "link"
     storage = PARTS
     column_ending = " (match)"
-    offered = False
+    editor_template = "surveys/types/editors/matching.html"
+    key_inputs = (partial_credit(_("Each right match earns an equal share of the points.")),)
 
     def revise(self, question: Question, revision: Revision) -> None:
         question.all_parts, question.all_options = revision.parts(), revision.options()
@@ -72,3 +100,109 @@ class Matching(KeyedByPart):
             self.coded_variable(question, part, table[question][:, part.id], question.all_options)
             for part in self.reported_parts(question, table)
         ]
+
+    def options_for(self, question: Question, part: Part) -> Sequence[Option]:
+        return question.all_options
+
+    def field(self, question: Question) -> Piece:
+        """Matches that a menu cannot show are listed above it, and picked by their letters."""
+        choices = [
+            Choice(alias(question.pk, option.id), option.label, retired=option.retired)
+            for option in question.all_options
+        ]
+        shuffled = Shuffled.ALWAYS if question.key else Shuffled.WITH_OPTIONS
+        lettered = []
+        if any(len(o.label) > LONGEST_IN_MENU or preview(o.label) for o in question.options):
+            choices.sort(key=lambda choice: (choice.retired, choice.value if question.key else 0))
+            offered = len(question.options)
+            letters = ascii_uppercase if offered <= 26 else map(str, range(1, offered + 1))
+            lettered = list(zip(letters, (c.label for c in choices[:offered]), strict=False))
+            for place, (letter, label) in enumerate(lettered):
+                choices[place] = replace(choices[place], label=_in_menu(letter, label))
+            shuffled = Shuffled.NEVER
+        rows = {
+            part_alias(question, part): Piece(
+                "surveys/types/pieces/match.html",
+                {"name": (name := part_name(question, part)), "label": part.label},
+                {"options": Choices(name, MENU_OPTION, choices, shuffled)},
+            )
+            for part in question.parts
+        }
+        gaps = {"rows": Rows(rows, Shuffled.WITH_OPTIONS)}
+        return Piece(self.template, {"lettered": lettered}, gaps)
+
+    def posted_as(self, question: Question, part: Part, value: int) -> str:
+        return str(alias(question.pk, value))
+
+    def value_posted(self, question: Question, part: Part, posted: str) -> int:
+        return picked(question.all_options, partial(alias, question.pk), posted)
+
+    def given_for(self, question: Question, part: Part, value: Any, wanted: list[int]) -> Given:
+        chosen = self.value_in_words(question, part, value) if value else ""
+        correction = render_inline(self.in_words(question, part, wanted))
+        return Given(chosen, prompt=part.label, correction=correction)
+
+    def editor_values(self, question: Question) -> Values:
+        labels = {option.id: option.label for option in question.options}
+        first = {part: ids[0] for part, ids in self.accepted(question, question.key).items()}
+        pairs = [
+            Row(str(p.id), p.label, match=labels.get(id := first.get(p), ""), option=str(id))
+            for p in question.parts
+        ]
+        others = [Row(str(id), label) for id, label in labels.items() if id not in first.values()]
+        return row_values("part", pairs) | row_values("distractor", others)
+
+    def editor_context(self, values: Values) -> Mapping[str, Any]:
+        pairs = rows_in(values, "part") or new_rows([""] * 3)
+        return {"pairs": pairs, "distractors": rows_in(values, "distractor")}
+
+    def read_editor(self, form: EditorForm) -> Written:
+        typed = [row for row in rows_in(form.values, "part") if row.label or row.match]
+        pairs = [row for row in typed if row.label]
+        if not pairs:
+            raise ValidationError({"parts": _("Give at least one item to match.")})
+        matches = [Row(row.option, row.match) for row in typed] + rows_in(form.values, "distractor")
+        lists = {"parts": drafts(pairs, form.stored.all_parts)}
+        lists["options"] = _option_drafts([row for row in matches if row.label], form.stored)
+        if not lists["options"]:
+            raise ValidationError({"parts": _("Give the matches to choose from.")})
+        revised = form.revised(**lists)
+        ids = {option.label: option.id for option in revised.options}
+        stored, key_values = self.accepted(revised, form.stored.key), {}
+        for part, row in zip(revised.parts, pairs, strict=True):
+            right = [ids[row.match]] if row.match else []
+            # A pair shows one match, and the key may accept more.
+            if right == stored.get(part, [])[:1]:
+                right = [id for id in stored.get(part, []) if id in ids.values()]
+            key_values[box_name(part)] = list(map(str, right))
+        return Written(lists, key_values, holds_key=True)
+
+    def key_boxes(self, question: Question) -> Sequence[Input]:
+        choices = [(str(option.id), option.label) for option in question.options]
+        menus = [Input(box_name(p), p.label, "menu", choices=choices) for p in question.parts]
+        return [*menus, *self.key_inputs]
+
+    def flaws(self, question: Question) -> Iterable[Flaw]:
+        if not question.parts or not question.options:
+            yield Flaw(str(_("It has nothing to match.")), blocks=True)
+        elif len(question.options) == 1:
+            yield Flaw(str(_("It has only one match to choose from.")))
+
+
+def _in_menu(letter: str, label: str) -> str:
+    """A formula or an image is left to the list above."""
+    return letter if preview(label) else f"{letter}. {Truncator(label).chars(LONGEST_IN_MENU)}"
+
+
+def _option_drafts(rows: list[Row], stored: Question) -> list[dict[str, Any]]:
+    """Equal words are one option.
+
+    Words that an option already has stay that option, so that swapping two matches changes the key
+    and not what people chose. Other words reword the option that their row was drawn from.
+    """
+    known = {option.label: option.id for option in reversed(stored.all_options)}
+    ids = {row.label: known.get(row.label) for row in rows}
+    free = {str(option.id): option.id for option in stored.options if option.label not in ids}
+    for row in rows:
+        ids[row.label] = ids[row.label] or free.pop(row.token, None)
+    return [{"id": id, "label": label} for label, id in ids.items()]

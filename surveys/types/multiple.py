@@ -1,17 +1,21 @@
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from django.utils.translation import gettext_lazy as _
 from numpy.typing import NDArray
 
 from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import CHOICES, Column, Floats, Mask
+from surveys.types.aliases import as_ids
 from surveys.types.base import Key, Variable
-from surveys.types.choices import ByOption, ChoiceType, options_listed
+from surveys.types.choices import ByOption, ChoiceType, option_named, options_listed
 from surveys.types.figures import Decision, Grouping, Overview
+from surveys.types.form import Values, field_name
 from surveys.types.inputs import Input
 from surveys.types.reading.choices import SelectionReader
 
@@ -58,18 +62,34 @@ class MultipleChoice(ChoiceType):
         ),
     )
     first_options = ("", "", "")
+    editor_template = "surveys/types/editors/multiple.html"
+    input_type = "checkbox"
+    card_style = "several"
 
     def clean(self, question: Question, value: object) -> list[int] | None:
         return None if value is None else self.option_ids(question, value) or None
 
-    def parse_posted(self, question: Question, values: Sequence[str]) -> list[int] | None:
-        return self.clean(question, [value for value in values if value])
+    def ids_in(self, answer: list[int]) -> list[int]:
+        return answer
+
+    def read_form(self, question: Question, values: Values) -> list[int] | None:
+        given = [value for value in values.get(field_name(question), []) if value]
+        return self.clean(question, as_ids(question, given))
+
+    def answer_to_json(self, question: Question, answer: list[int]) -> list[str]:
+        labels = {stored["id"]: stored["label"] for stored in question.stored_options}
+        return [labels[id] for id in answer]
+
+    def answer_from_json(self, question: Question, given: Any) -> list[int] | None:
+        if isinstance(given, list):
+            return [option_named(question, str(label)) for label in given]
+        return None if given is None else self.parse_cell(question, str(given))
+
+    def check_column(self, question: Question, column: pa.ChunkedArray) -> None:
+        self.clean(question, pc.list_flatten(column).unique().to_pylist())
 
     def parse_cell(self, question: Question, text: str) -> list[int] | None:
         return self.clean(question, options_listed(question, text))
-
-    def posted(self, answer: list[int]) -> list[str]:
-        return [str(option) for option in answer]
 
     def display(self, question: Question, answer: list[int]) -> str:
         return "; ".join(self.labels(question, answer))

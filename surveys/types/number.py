@@ -1,5 +1,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 from unicodedata import normalize
@@ -15,6 +16,7 @@ from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import NUMBER, Column, Floats, Mask
 from surveys.types.base import Answer, Key, Measure, QuestionType, Settings, Variable
 from surveys.types.figures import Measurement
+from surveys.types.form import Piece, Values, field_name
 from surveys.types.inputs import Input
 from surveys.types.reading.base import Cells, Earned, Reader
 from surveys.types.reading.draft import Draft
@@ -90,8 +92,15 @@ class Number(QuestionType):
             raise ValidationError(_("Enter %(high)s or less.") % {"high": plain(high)})
         return number
 
-    def posted(self, answer: float) -> list[str]:
-        return [plain(answer)]
+    def field(self, question: Question) -> Piece:
+        settings = question.settings
+        bounds = {
+            name: plain(settings[name]) for name in ("minimum", "maximum") if name in settings
+        }
+        return replace(super().field(question), context={"bounds": bounds})
+
+    def form_values(self, question: Question, answer: float) -> Values:
+        return {field_name(question): [plain(answer)]}
 
     def display(self, question: Question, answer: float) -> str:
         return plain(answer)

@@ -1,4 +1,5 @@
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -6,13 +7,30 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 from numpy.typing import NDArray
 
-from common.markup import plain_text
+from common.markup import plain_text, render_inline
 from surveys.models import Option, Part, Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import PARTS, Column, Floats, Mask
+from surveys.types.authoring import EditorForm, Entry, Flaw, Listing, Written
 from surveys.types.base import Key, Measure, Variable
 from surveys.types.figures import Decision, Overview, Rank
-from surveys.types.parts import PartsType, escaped, named, split, unescaped, with_key_notes
+from surveys.types.form import Choice, Choices, Piece, Rows, Shuffled, Values
+from surveys.types.inputs import Input
+from surveys.types.marking import Given
+from surveys.types.parts import (
+    MENU_OPTION,
+    PartsType,
+    box_name,
+    escaped,
+    named,
+    part_alias,
+    part_name,
+    partial_credit,
+    split,
+    unescaped,
+    with_key_notes,
+)
+from surveys.types.rows import Row, drafts, new_rows, row_values, rows_in
 
 
 @question_types.register
@@ -30,7 +48,12 @@ class Ordering(PartsType):
     storage = PARTS
     column_ending = " (rank)"
     measure = Measure.ORDINAL
-    offered = False
+    editor_template = "surveys/types/editors/ordering.html"
+    key_inputs = (
+        partial_credit(
+            _("Each pair of items in the right order earns a share, and a wrong pair loses one.")
+        ),
+    )
 
     def clean_value(self, question: Question, part: Part, value: object) -> int:
         if str(value) not in map(str, range(1, len(question.stored_parts) + 1)):
@@ -112,6 +135,103 @@ class Ordering(PartsType):
             self.part_variable(question, part, places[:, part.id])
             for part in self.reported_parts(question, table)
         ]
+
+    def field(self, question: Question) -> Piece:
+        """Each item has a menu of places, which a script replaces with dragging and arrows."""
+        places = [
+            Choice(place, str(place), retired=place > len(question.parts))
+            for place in range(1, len(question.stored_parts) + 1)
+        ]
+        rows = {
+            part_alias(question, part): Piece(
+                "surveys/types/pieces/item.html",
+                {"name": (name := part_name(question, part)), "label": part.label},
+                {"options": Choices(name, MENU_OPTION, places)},
+            )
+            for part in question.parts
+        }
+        shuffled = Shuffled.ALWAYS if question.key else Shuffled.WITH_OPTIONS
+        return Piece(self.template, gaps={"rows": Rows(rows, shuffled)})
+
+    def posted_values(self, question: Question, values: Values) -> dict[Part, Any]:
+        """An item that was removed meanwhile gives up its place, since nobody can now move it."""
+        given = super().posted_values(question, values)
+        taken = {place for part, place in given.items() if not part.retired}
+        return {part: at for part, at in given.items() if not (part.retired and at in taken)}
+
+    def given(self, question: Question, answer: list[int] | None, key: Key | None) -> list[Given]:
+        if answer is None:
+            return []
+        places, verdicts = self.values(question, answer), self.verdicts(question, answer, key)
+        lines = [
+            Given(part.label, prompt=str(place), is_right=verdicts.get(part.id))
+            for part, place in sorted(places.items(), key=itemgetter(1))
+        ]
+        return lines + [Given(p.label, prompt="–") for p in question.parts if p not in places]
+
+    def right_answer(self, question: Question, key: Key) -> str:
+        return render_inline(self.describe_key(question, key))
+
+    def in_order(self, question: Question) -> list[Part]:
+        """Its items in the order of its key, if it has one."""
+        places = {id: place for place, id in enumerate((question.key or {}).get("order", []))}
+        return sorted(question.parts, key=lambda part: places.get(part.id, len(places)))
+
+    def editor_values(self, question: Question) -> Values:
+        return row_values("part", [Row(str(p.id), p.label) for p in self.in_order(question)])
+
+    def editor_context(self, values: Values) -> Mapping[str, Any]:
+        labels = values.get("option-label") or [""] * 3  # It may have been another type just now.
+        return {"items": rows_in(values, "part") or new_rows(labels)}
+
+    def read_editor(self, form: EditorForm) -> Written:
+        parts = drafts([r for r in rows_in(form.values, "part") if r.label], form.stored.all_parts)
+        if len(parts) < 2:
+            raise ValidationError({"parts": _("Give at least two items.")})
+        places = enumerate(form.revised(parts=parts).parts, 1)
+        key_values = {box_name(part): [str(place)] for place, part in places}
+        return Written({"parts": parts}, key_values, holds_key=form.stored.key is not None)
+
+    def key_boxes(self, question: Question) -> Sequence[Input]:
+        parts = self.in_order(question)
+        places = [(str(place), str(place)) for place in range(1, len(parts) + 1)]
+        menus = [Input(box_name(part), part.label, "menu", choices=places) for part in parts]
+        return [*menus, *self.key_inputs]
+
+    def key_in_boxes(self, question: Question) -> Mapping[str, Any]:
+        key = question.key or {}
+        keyed = [part for part in self.in_order(question) if part.id in key.get("order", [])]
+        return key | {box_name(part): [place] for place, part in enumerate(keyed, 1)}
+
+    def key_from_boxes(self, question: Question, given: Mapping[str, Any]) -> Mapping[str, Any]:
+        at = {"".join(given[box_name(part)]): part.id for part in question.parts}
+        order = [at.get(str(place)) for place in range(1, len(question.parts) + 1)]
+        if None in order:
+            raise ValidationError(_("Give each item a place of its own."))
+        return {**given, "order": order}
+
+    def key_after_edit(self, question: Question, key: Any, has_answers: Callable[[], bool]) -> Any:
+        if not isinstance(key, dict) or not isinstance(key.get("order"), list):
+            return key
+        retired = [part.id for part in question.all_parts if part.retired]
+        return key | {"order": [id for id in key["order"] if id not in retired]}
+
+    def retired_in_key(self, question: Question) -> list[str]:
+        order = (question.key or {}).get("order", [])
+        return [part.label for part in question.all_parts if part.retired and part.id in order]
+
+    def listing(self, question: Question, key: Mapping[str, Any] | None) -> Listing:
+        entries = [Entry(part.label) for part in self.in_order(question)]
+        return Listing(entries, "numbered" if key else "parts")
+
+    def flaws(self, question: Question) -> Iterable[Flaw]:
+        if len(question.parts) < 2:
+            yield Flaw(str(_("It needs at least two items to put in order.")), blocks=True)
+
+    def key_flaw(self, question: Question, key: Key) -> str:
+        left_out = [part.label for part in question.parts if part.id not in key["order"]]
+        message = _("“%(part)s” has no right place, so it is not graded.")
+        return message % {"part": left_out[0]} if left_out else ""
 
     def clean_key(self, question: Question, key: Mapping[str, Any]) -> Key:
         order = key.get("order")

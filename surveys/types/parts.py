@@ -2,7 +2,8 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -10,16 +11,24 @@ import numpy as np
 import pyarrow as pa
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from common.searching import contains
 from common.text import folded
 from surveys.models import Option, Part, Question
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Column, Floats, Mask
-from surveys.types.base import Answer, Key, QuestionType, Revision, Variable
+from surveys.types.aliases import alias
+from surveys.types.authoring import Entry, Listing, Revision
+from surveys.types.base import Answer, Key, QuestionType, Variable
 from surveys.types.choices import option_codes
+from surveys.types.form import Values, field_name, last
+from surveys.types.inputs import Input
+from surveys.types.marking import Given
 
 Labelled = TypeVar("Labelled", Option, Part)
+MENU_OPTION = "surveys/taking/fields/menu_option.html"
 ARROW = "->"
 SPECIAL = re.compile(r"[;|]|(?<=-)>|\\(?=[;|>\\]|$)")
 ESCAPED = re.compile(r"\\([;|>\\])")
@@ -58,6 +67,33 @@ def named(among: Sequence[Labelled], label: object) -> Labelled:
 
 def label_of(among: Iterable[Option], option_id: object) -> str:
     return next(option.label for option in among if str(option.id) == str(option_id))
+
+
+def part_alias(question: Question, part: Part) -> int:
+    return alias(question.pk, f"part {part.id}")
+
+
+def part_name(question: Question, part: Part) -> str:
+    """Of its box on the form."""
+    return f"{field_name(question)}.{part_alias(question, part)}"
+
+
+def partial_credit(rule: StrOrPromise) -> Input:
+    label = gettext_lazy("Partial credit")
+    return Input("partial", label, "tick", rule, refines=True, starts_ticked=True)
+
+
+def box_name(part: Part) -> str:
+    """Of its box among the key's."""
+    return f"part{part.id}"
+
+
+def picked(among: Iterable[Option], alias_of: Callable[[int], int], posted: str) -> int:
+    """By alias alone: whoever could send an id could send the first, which is often right."""
+    for option in among:
+        if str(alias_of(option.id)) == posted:
+            return option.id
+    raise ValidationError(_("Choose from the options shown."))
 
 
 class PartsType(QuestionType):
@@ -124,6 +160,66 @@ class PartsType(QuestionType):
         while answer and not answer[-1]:
             answer.pop()
         return answer or None
+
+    def check_column(self, question: Question, column: pa.ChunkedArray) -> None:
+        for answer in {tuple(answer) for answer in column.drop_null().to_pylist()}:
+            self.clean(question, list(answer))
+
+    def field_names(self, question: Question) -> Sequence[str]:
+        return [part_name(question, part) for part in question.all_parts]
+
+    def posted_as(self, question: Question, part: Part, value: Any) -> str:
+        """What the part's box holds for a value."""
+        return str(value)
+
+    def value_posted(self, question: Question, part: Part, posted: str) -> Any:
+        """The reverse, for `clean_value` to check."""
+        return posted
+
+    def posted_values(self, question: Question, values: Values) -> dict[Part, Any]:
+        posted = ((part, last(values, part_name(question, part))) for part in question.all_parts)
+        return {part: self.value_posted(question, part, text) for part, text in posted if text}
+
+    def read_form(self, question: Question, values: Values) -> Answer | None:
+        given = self.posted_values(question, values)
+        return self.answer_of(question, {part.id: value for part, value in given.items()})
+
+    def form_values(self, question: Question, answer: Answer) -> Values:
+        return {
+            part_name(question, part): [self.posted_as(question, part, value)]
+            for part, value in self.values(question, answer).items()
+        }
+
+    def unreadable(self, question: Question, values: Values) -> str:
+        pairs = []
+        for part in question.all_parts:
+            if posted := last(values, part_name(question, part)):
+                with suppress(ValidationError):
+                    value = self.value_posted(question, part, posted)
+                    pairs.append(f"{part.label} → {self.value_in_words(question, part, value)}")
+        return "; ".join(pairs)
+
+    def is_complete(self, question: Question, answer: Answer) -> bool:
+        return self.values(question, answer).keys() >= set(question.parts)
+
+    def offer_again(self, question: Question, answer: Answer) -> None:
+        held = self.values(question, answer)
+        parts = question.all_parts
+        question.all_parts = [replace(p, retired=False) if p in held else p for p in parts]
+
+    def right_answer(self, question: Question, key: Key) -> str:
+        """Nothing, since each part is corrected where it stands."""
+        return ""
+
+    def verdicts(
+        self, question: Question, answer: Answer | None, key: Key | None
+    ) -> dict[int, bool]:
+        """`right_parts` for one answer."""
+        if not key:
+            return {}
+        stored = pa.chunked_array([[answer]], self.storage.arrow_type)
+        column = self.storage.decode(stored, len(question.stored_parts) + 1)
+        return {id: bool(right[0]) for id, right in self.right_parts(column, key).items()}
 
     def answer_to_json(self, question: Question, answer: Answer) -> Any:
         """`{part: value}`, both in words."""
@@ -214,6 +310,70 @@ class KeyedByPart(PartsType):
         if not accepted:
             raise ValidationError(_("Give the right answer to each part."))
         return {"parts": accepted, "partial": key.get("partial") is not False}
+
+    def given(self, question: Question, answer: Answer | None, key: Key | None) -> list[Given]:
+        values, accepted = self.values(question, answer), self.accepted(question, key)
+        verdicts, lines = self.verdicts(question, answer, key), []
+        for part in question.all_parts if values or key else []:
+            if part in values or not part.retired:
+                is_right = verdicts.get(part.id)
+                wanted = accepted[part] if is_right is False else []
+                line = self.given_for(question, part, values.get(part), wanted)
+                lines.append(replace(line, is_right=is_right))
+        return lines
+
+    @abstractmethod
+    def given_for(self, question: Question, part: Part, value: Any, wanted: list[Any]) -> Given:
+        """One part's line on a marked response, corrected to any `wanted` values."""
+
+    def in_words(self, question: Question, part: Part, values: Iterable[Any]) -> str:
+        return _(" or ").join(self.value_in_words(question, part, value) for value in values)
+
+    def key_in_boxes(self, question: Question) -> Mapping[str, Any]:
+        accepted = self.accepted(question, question.key).items()
+        return {**(question.key or {}), **{box_name(part): values for part, values in accepted}}
+
+    def key_from_boxes(self, question: Question, given: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {**given, "parts": {str(part.id): given[box_name(part)] for part in question.parts}}
+
+    def key_after_edit(self, question: Question, key: Any, has_answers: Callable[[], bool]) -> Any:
+        if not isinstance(key, dict) or not isinstance(key.get("parts"), dict):
+            return key
+        retired = {str(part.id) for part in question.all_parts if part.retired}
+        kept = {id: values for id, values in key["parts"].items() if id not in retired}
+        return None if key["parts"] and not kept else key | {"parts": kept}
+
+    @abstractmethod
+    def options_for(self, question: Question, part: Part) -> Sequence[Option]:
+        """What the part is picked from, retired options included. Empty if it is typed."""
+
+    def retired_in_key(self, question: Question) -> list[str]:
+        accepted = self.accepted(question, question.key)
+        return [part.label for part in accepted if part.retired] + [
+            option.label
+            for part, values in accepted.items()
+            for option in self.options_for(question, part)
+            if option.retired and str(option.id) in map(str, values)
+        ]
+
+    def key_flaw(self, question: Question, key: Key) -> str:
+        for part in question.parts:
+            if str(part.id) not in key["parts"]:
+                return _("“%(part)s” has no right answer, so it is not graded.") % {
+                    "part": self.part_title(part)
+                }
+        return ""
+
+    def part_title(self, part: Part) -> str:
+        return part.label
+
+    def listing(self, question: Question, key: Mapping[str, Any] | None) -> Listing:
+        accepted = self.accepted(question, dict(key or {}))
+        entries = [
+            Entry(self.part_title(p), answer=self.in_words(question, p, accepted.get(p, [])))
+            for p in question.parts
+        ]
+        return Listing(entries, "parts")
 
     def key_to_json(self, question: Question, key: Key) -> Key:
         accepted = {

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -7,12 +7,17 @@ from common.text import clean_text
 from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Floats
+from surveys.types.authoring import Flaw
 from surveys.types.base import Measure, Settings
 from surveys.types.choices import option_codes
 from surveys.types.figures import Measurement
+from surveys.types.form import Piece
 from surveys.types.inputs import Input
 from surveys.types.reading.choices import OptionReader
 from surveys.types.single import SingleChoice
+
+# Labels up to this long fit side by side on a phone.
+SHORT_LABEL = 3
 
 
 @question_types.register
@@ -33,6 +38,27 @@ class Rating(SingleChoice):
     )
     first_options = ("1", "2", "3", "4", "5")
     first_points = 0
+    editor_template = "surveys/types/editors/rating.html"
+    card_style = "scale"
+
+    def field(self, question: Question) -> Piece:
+        """“Not applicable” stands apart, or it would be read as the end of the scale."""
+        points = [option for option in question.options if not option.missing]
+        off_scale = [option for option in question.options if option.missing]
+        usual = super().field(question)
+        is_short = all(len(option.label) <= SHORT_LABEL for option in points)
+        gaps = {
+            "options": self.choices(question, points),
+            "off_scale": self.choices(question, off_scale),
+        }
+        return Piece(self.template, {**usual.context, "is_short": is_short}, {**usual.gaps, **gaps})
+
+    def flaws(self, question: Question) -> Iterable[Flaw]:
+        yield from super().flaws(question)
+        codes = [option.code for option in question.options if not option.missing]
+        if codes not in (sorted(codes), sorted(codes, reverse=True)):
+            message = _("Its codes are out of order, and means are taken from them.")
+            yield Flaw(str(message), alters_figures=True)
 
     def clean_settings(self, settings: Mapping[str, Any]) -> Settings:
         ends = ("low_label", "high_label")

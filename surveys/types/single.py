@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,9 +8,12 @@ from numpy.typing import NDArray
 from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import CHOICE, Column, Floats, Mask
+from surveys.types.aliases import as_ids
+from surveys.types.authoring import Flaw
 from surveys.types.base import Key, Variable
 from surveys.types.choices import ByOption, ChoiceType, option_codes, option_named
 from surveys.types.figures import Decision, Grouping
+from surveys.types.form import Values, field_name
 from surveys.types.inputs import Input
 from surveys.types.reading.choices import OptionReader
 
@@ -34,14 +37,30 @@ class SingleChoice(ChoiceType):
     icon = "radio"
     storage = CHOICE
     reader = OptionReader("single", "single choice")
-    key_inputs = (Input("options", _("Right answer"), "options"),)
+    key_inputs = (Input("options", _("Right answer"), "options", takes_one=True),)
+    editor_template = "surveys/types/editors/single.html"
     first_options: tuple[str, ...] = ("", "", "")
 
     def clean(self, question: Question, value: object) -> int | None:
         return None if value in (None, "") else self.option_ids(question, [value])[0]
 
-    def parse_posted(self, question: Question, values: Sequence[str]) -> int | None:
-        return self.clean(question, values[-1] if values else None)
+    def ids_in(self, answer: int) -> list[int]:
+        return [answer]
+
+    def read_form(self, question: Question, values: Values) -> int | None:
+        given = values.get(field_name(question))
+        return self.clean(question, as_ids(question, given)[-1]) if given else None
+
+    def answer_to_json(self, question: Question, answer: int) -> str:
+        return next(stored["label"] for stored in question.stored_options if stored["id"] == answer)
+
+    def answer_from_json(self, question: Question, given: Any) -> int | None:
+        return None if given is None else self.parse_cell(question, str(given))
+
+    def flaws(self, question: Question) -> Iterable[Flaw]:
+        if len(question.options) == 1:
+            yield Flaw(str(_("It has only one option.")))
+        yield from super().flaws(question)
 
     def parse_cell(self, question: Question, text: str) -> int | None:
         return option_named(question, text) if text.strip() else None

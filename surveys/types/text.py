@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import TEXT, Column, Floats, Mask
 from surveys.types.base import Key, QuestionType, Variable
 from surveys.types.figures import Count, Overview
+from surveys.types.form import Piece
 from surveys.types.inputs import Input
 from surveys.types.reading.base import Reader
 from surveys.types.reading.draft import Draft
@@ -37,6 +39,9 @@ class TextType(QuestionType):
     storage = TEXT
     is_free_text = True
     limit = 2000
+
+    def field(self, question: Question) -> Piece:
+        return replace(super().field(question), context={"limit": str(self.limit)})
 
     def clean(self, question: Question, value: object) -> str | None:
         return None if value is None else clean_text(value, self.limit) or None

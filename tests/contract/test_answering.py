@@ -6,11 +6,14 @@ from django.core.exceptions import ValidationError
 from django.test import Client
 from django.urls import reverse
 
+from surveys.answers import from_form
 from surveys.models import ScoreChange
 from surveys.table.loading import load_table
+from surveys.taking.fields import Field, Filling, values_from
 from tests.factories import answer
 from tests.imports.support import totals
 from tests.surveys.building.support import open_editor, save
+from tests.surveys.taking.respondent import Fields
 
 
 def label_of(control, page):
@@ -100,3 +103,9 @@ def test_a_blank_is_stored_as_nothing_and_nonsense_is_refused(survey, question, 
     assert table.answered(question).tolist() == [True, False]
     words = (example.second.shown or [example.second.cell])[0].lower()
     assert kind.matches(question, table, words).tolist() == [True, False]
+
+
+def test_a_stored_answer_is_drawn_so_that_it_posts_back_the_same(question, example):
+    answers = {question.column: question.kind.parse_cell(question, example.second.cell)}
+    html = Field(question).render(Filling(values_from([question], answers)))
+    assert from_form([question], Fields(html).values).answers == answers

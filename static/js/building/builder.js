@@ -1,4 +1,5 @@
 import "./answer-key.js";
+import "./blanks.js";
 import "./editor-drafts.js";
 import "./images.js";
 import "./outline.js";

@@ -63,23 +63,40 @@ on("click", "[data-fill]", (button) => {
 on("keydown", LABEL, (label, event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey || event.isComposing) return;
   const row = label.closest(".row");
-  if (event.key === "Enter") enter(label.value ? blankAfter(row) : (row.nextElementSibling ?? row));
-  else if (event.key === "Backspace" && !label.value && !event.repeat) removeRow(row);
+  const match = row.querySelector("[data-match]");
+  if (event.key === "Enter" && match) match.focus();
+  else if (event.key === "Enter") enter(label.value ? blankAfter(row) : (row.nextElementSibling ?? row));
+  else if (event.key === "Backspace" && !label.value && !match?.value && !event.repeat) removeRow(row);
   else return;
   event.preventDefault();
 });
 
+on("keydown", "[data-rows] [data-match]", (match, event) => {
+  if (event.key !== "Enter" || event.ctrlKey || event.metaKey || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  enter(blankAfter(match.closest(".row")));
+});
+
+/** In a pair, a tab stands between the item and its match. */
+function write(row, line) {
+  const match = row.querySelector("[data-match]");
+  const [label, ...rest] = match ? line.split("\t") : [line];
+  labelOf(row).value = label.trim();
+  if (rest.length) match.value = rest.join(" ").trim();
+}
+
 on("paste", LABEL, (label, event) => {
   const pasted = event.clipboardData.getData("text/plain").trim();
   // One row of spreadsheet cells is a list too.
-  const pieces = pasted.split(pasted.includes("\n") ? "\n" : "\t");
+  const isPairs = pasted.includes("\t") && label.parentElement.querySelector("[data-match]");
+  const pieces = pasted.split(pasted.includes("\n") || isPairs ? "\n" : "\t");
   let lines = pieces.map((line) => line.trim()).filter(Boolean);
-  if (lines.length < 2) return;
+  if (lines.length < 2 && !isPairs) return;
   event.preventDefault();
   if (isLettered(lines)) lines = lines.map((line) => line.replace(LIST_MARKER, ""));
   let row = label.closest(".row");
-  if (label.selectionEnd - label.selectionStart === label.value.length) label.value = lines.shift();
-  for (const line of lines) labelOf((row = blankAfter(row))).value = line;
+  if (label.selectionEnd - label.selectionStart === label.value.length) write(row, lines.shift());
+  for (const line of lines) write((row = blankAfter(row)), line);
   enter(row);
 });
 

@@ -9,17 +9,28 @@ export function valuesOf(name) {
   return given.map((input) => input.value).filter(Boolean);
 }
 
+const fieldsIn = (question) => [...question.querySelectorAll("[name]")];
+
+export const isAnswered = (question) => fieldsIn(question).some(({ name }) => valuesOf(name).length);
+
+function inWords(input) {
+  if (isTicked(input)) return input.labels[0].textContent;
+  if (!input.options) return input.value;
+  return `${input.ariaLabel ?? input.labels[0].textContent}: ${input.selectedOptions[0].text}`;
+}
+
 /** A question and its answer as plain text. Empty for a blank. */
 export function wordsOf(name) {
   const inputs = inputsOf(name);
   const given = inputs.filter((input) => input.value && (input.checked || !isTicked(input)));
   if (!given.length) return "";
   const heading = inputs[0].closest("[data-question]").querySelector(".question-heading");
-  const answers = given.map((input) => (isTicked(input) ? input.labels[0].textContent : input.value));
+  const answers = given.map(inWords);
   return [heading.textContent.trim(), ...answers].join("\n");
 }
 
 export function isEdited(input) {
+  if (input.options) return input.value !== (input.querySelector("[selected]")?.value ?? "");
   return isTicked(input) ? input.checked !== input.defaultChecked : input.value !== input.defaultValue;
 }
 
@@ -28,6 +39,7 @@ export function setValues(name, values) {
     const text = values[0] ?? "";
     if (isTicked(input)) input.checked = values.includes(input.value);
     else if (input.value !== text) input.value = text;
+    input.dispatchEvent(new Event("restored", { bubbles: true }));
   }
 }
 
@@ -53,8 +65,9 @@ export function applyConditions() {
 on("input", "[data-question]", applyConditions);
 
 on("click", "[data-clear]", (button) => {
-  const [first] = inputsOf(button.dataset.clear);
-  setValues(first.name, []);
-  first.focus();
-  first.dispatchEvent(new Event("input", { bubbles: true }));
+  const fields = fieldsIn(document.getElementById(button.dataset.clear)).filter((input) => !input.closest(".other-words"));
+  const names = new Set(fields.map(({ name }) => name));
+  for (const name of names) setValues(name, []);
+  fields[0].focus();
+  for (const name of names) inputsOf(name)[0].dispatchEvent(new Event("input", { bubbles: true }));
 });

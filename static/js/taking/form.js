@@ -1,6 +1,6 @@
 import { on } from "../ui/events.js";
 import { Autosave } from "./autosave.js";
-import { applyConditions, valuesOf } from "./fields.js";
+import { applyConditions, isAnswered } from "./fields.js";
 import { Outbox } from "./outbox.js";
 
 const form = document.getElementById("answers");
@@ -9,7 +9,7 @@ function showProgress() {
   const progress = document.getElementById("progress");
   const here = [...form.querySelectorAll("[data-question]:not([data-skipped])")];
   const asked = Number(progress.dataset.asked) + here.length;
-  const answered = Number(progress.dataset.answered) + here.filter(({ id }) => valuesOf(id).length).length;
+  const answered = Number(progress.dataset.answered) + here.filter(isAnswered).length;
   progress.textContent = progress.dataset.text.replace("{answered}", answered).replace("{asked}", asked);
   const unanswered = document.getElementById("unanswered");
   if (!unanswered) return;
@@ -28,7 +28,7 @@ on("click", ".notice a[href^='#']", (link, event) => {
   event.preventDefault();
   const question = document.getElementById(link.hash.slice(1));
   question.scrollIntoView();
-  question.querySelector("input, textarea")?.focus({ preventScroll: true });
+  [...question.querySelectorAll("input, textarea, select, button")].find((field) => field.offsetParent)?.focus({ preventScroll: true });
 });
 
 async function start() {

@@ -7,10 +7,10 @@ from django.utils.translation import gettext_lazy as _
 
 from surveys.building.editors import option_rows
 from surveys.building.editors.base import Editor, error_slot, ticked
-from surveys.building.inputs import Values, last
 from surveys.building.widgets import Switch
 from surveys.editing import questions
 from surveys.models import Option, Question, Response
+from surveys.types.form import Values, last
 
 
 class AnswerableEditor(Editor):

@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.utils.datastructures import MultiValueDict
 
-from surveys.building.inputs import Values, last
 from surveys.editing.outline import Item, Outline, Row
+from surveys.types.form import Values, last
 
 
 class Editor(forms.Form):

@@ -9,10 +9,10 @@ from django.utils.translation import gettext_lazy as _
 from surveys.building.editors import option_rows
 from surveys.building.editors.answerable import AnswerableEditor
 from surveys.building.editors.base import error_slot
-from surveys.building.inputs import Values
 from surveys.editing import questions
 from surveys.editing.outline import Item, Row, gather, next_grid_number
 from surveys.models import Question
+from surveys.types.form import Values
 
 MOST_STATEMENTS = 100
 ROW_TYPE = "rating"

@@ -8,8 +8,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from surveys.building.inputs import Values
 from surveys.models import Option
+from surveys.types.form import Values
 
 WHOLE_NUMBER = re.compile(r"-?[0-9]{1,9}")
 

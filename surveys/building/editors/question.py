@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -11,10 +12,13 @@ from surveys.building.editors import option_rows
 from surveys.building.editors.answerable import AnswerableEditor
 from surveys.building.editors.base import error_slot, ticked
 from surveys.building.widgets import MarkdownInput, Switch
-from surveys.editing import options, questions
+from surveys.editing import questions
 from surveys.editing.outline import Item, Row
+from surveys.editing.parts import revised_copy
 from surveys.models import Question, question_types
+from surveys.types.authoring import Written
 from surveys.types.base import QuestionType
+from surveys.types.form import Values, last
 
 TRUE_FALSE = "true-false"
 DEFAULT_TYPE = "single"
@@ -58,20 +62,22 @@ class QuestionEditor(AnswerableEditor):
         widget=MarkdownInput,
     )
     type = error_slot()
+    parts = error_slot()
     key = error_slot()
     points = error_slot()
     penalty = error_slot()
     settings = error_slot()
 
-    def completed(self, values: inputs.Values) -> inputs.Values:
+    def completed(self, values: Values) -> Values:
         """A type that cannot be graded posts no points, and the next one starts with its own."""
+        kind = _type_in(values)
+        values = {**values, **kind.complete_editor(self._stored_as(kind), values)}
         if "key-points" in values:
             return values
-        kind = question_types.get(inputs.last(values, "type"))
-        is_graded = kind and kind.first_points and not inputs.last(values, "show_if")
+        is_graded = kind.first_points and not last(values, "show_if")
         return {"graded": ticked(is_graded), "key-points": ["1"], **values}
 
-    def first_values(self, preset: str) -> inputs.Values:
+    def first_values(self, preset: str) -> Values:
         kind = question_types.get(preset) or question_types[DEFAULT_TYPE]
         labels = [str(_("True")), str(_("False"))] if preset == TRUE_FALSE else kind.first_options
         return {
@@ -81,7 +87,7 @@ class QuestionEditor(AnswerableEditor):
             **option_rows.blank_values(labels),
         }
 
-    def stored_values(self, item: Item) -> inputs.Values:
+    def stored_values(self, item: Item) -> Values:
         question = item.questions[0]
         graded = question.key is not None or (question.points and not question.show_if)
         return {
@@ -92,6 +98,7 @@ class QuestionEditor(AnswerableEditor):
             "drawn-as": [question.type],
             "topics": [", ".join(question.topics)],
             "graded": ticked(graded),
+            **question.kind.editor_values(question),
             **inputs.shown(question.kind.setting_inputs, "setting", question.settings),
             **inputs.scoring_shown(question, "key"),
             **({} if graded else {"key-points": ["1"]}),
@@ -99,7 +106,23 @@ class QuestionEditor(AnswerableEditor):
 
     @cached_property
     def question_type(self) -> QuestionType:
-        return question_types.get(inputs.last(self.values, "type")) or question_types[DEFAULT_TYPE]
+        return _type_in(self.values)
+
+    @property
+    def stored(self) -> Question:
+        return self._stored_as(self.question_type)
+
+    def _stored_as(self, kind: QuestionType) -> Question:
+        question, successor = self.question, Question(type=kind.key)
+        if question and (question.kind is kind or kind.reads_answers_to(question)):
+            return question
+        if question:
+            kind.inherit(successor, question)
+        return successor
+
+    @property
+    def own_context(self) -> Mapping[str, Any]:
+        return self.question_type.editor_context(self.values)
 
     @property
     def types(self) -> list[QuestionType]:
@@ -131,11 +154,11 @@ class QuestionEditor(AnswerableEditor):
 
     @property
     def amounts(self) -> dict[str, str]:
-        return {name: inputs.last(self.values, f"key-{name}") for name in ("points", "penalty")}
+        return {name: last(self.values, f"key-{name}") for name in ("points", "penalty")}
 
     @property
     def _is_retyped(self) -> bool:
-        return inputs.last(self.values, "drawn-as") != self.question_type.key
+        return last(self.values, "drawn-as") != self.question_type.key
 
     def store(self, user: User) -> list[Row]:
         kind, given = self.question_type, self.cleaned_data
@@ -149,11 +172,8 @@ class QuestionEditor(AnswerableEditor):
         }
         if given["name"]:
             fields["name"] = given["name"]
-        draft = Question(type=kind.key)
-        ids: dict[str, str] = {}
-        if kind.has_options:
-            fields["options"], ids = self._options(draft)
-        fields |= self._scoring(draft, ids)
+        written = kind.read_editor(self)
+        fields |= {**written.lists, **self._scoring(self.revised(**written.lists), written)}
         if self.question:
             saved = questions.edit(self.question, user, **fields)
         else:
@@ -167,25 +187,28 @@ class QuestionEditor(AnswerableEditor):
         stored: list[str] = self.question.topics if self.question else []
         return stored if typed == ", ".join(stored) else typed.split(",")
 
-    def _options(self, draft: Question) -> tuple[list[dict[str, Any]], dict[str, str]]:
-        """The options to store, and the id that each row's will have, which the key needs."""
-        existing = self.question.all_options if self.question else []
-        rows = option_rows.rows_in(self.values)
-        drafts = option_rows.drafts(rows, existing)
-        is_scale = draft.kind.is_numeric
-        try:
-            draft.all_options = options.revised(existing, list(drafts.values()), is_scale=is_scale)
-        except ValidationError as error:
-            raise ValidationError({"options": error}) from None
-        ids = {token: str(option.id) for token, option in zip(drafts, draft.options, strict=True)}
-        return list(drafts.values()), ids
+    def option_drafts(self) -> dict[str, dict[str, Any]]:
+        return option_rows.drafts(option_rows.rows_in(self.values), self.stored.all_options)
 
-    def _scoring(self, draft: Question, ids: dict[str, str]) -> dict[str, Any]:
-        """With grading off the form shows no key, so a stored one is left as it is."""
-        if not self.is_gradable:
-            points = draft.kind.first_points if draft.kind.gradable else 0
-            return {} if self.question else {"points": points}
-        if not self.cleaned_data["graded"]:
-            return questions.UNGRADED | {"points": 0}
-        right = [ids[token] for token in self.values.get("key-options", []) if token in ids]
-        return inputs.read_scoring(draft, "key", {**self.values, "key-options": right})
+    def revised(self, **lists: Any) -> Question:
+        wording = {"type": self.question_type.key, "text": self.cleaned_data["text"]}
+        return revised_copy(self.stored, **wording, **lists)
+
+    def _scoring(self, draft: Question, written: Written) -> dict[str, Any]:
+        """With grading off the form shows no key, so only what its lists say changes one."""
+        own = {f"key-{name}": values for name, values in written.key_values.items()}
+        if self.is_gradable:
+            if not self.cleaned_data["graded"]:
+                return questions.UNGRADED | {"points": 0}
+            return inputs.read_scoring(draft, "key", {**self.values, **own})
+        points = draft.kind.first_points if draft.kind.gradable else 0
+        scoring: dict[str, Any] = {} if self.question else {"points": points}
+        if written.holds_key and not last(self.values, "show_if"):
+            scoring["key"] = inputs.read_key(
+                draft, "key", {**inputs.scoring_shown(draft, "key"), **own}
+            )
+        return scoring
+
+
+def _type_in(values: Values) -> QuestionType:
+    return question_types.get(last(values, "type")) or question_types[DEFAULT_TYPE]

@@ -3,11 +3,11 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 
 from surveys.building.editors.base import Editor, ticked
-from surveys.building.inputs import Values
 from surveys.building.widgets import MarkdownInput, Switch
 from surveys.editing.outline import Item, Row
 from surveys.editing.questions import next_position
 from surveys.models import Section
+from surveys.types.form import Values
 
 
 class SectionEditor(Editor):

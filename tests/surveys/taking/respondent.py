@@ -13,7 +13,7 @@ from grading.cohort import Cohort
 from surveys.editing.context import editing
 from surveys.editing.questions import next_position
 from surveys.models import Section
-from surveys.taking.aliases import alias
+from surveys.types.aliases import alias
 from tests.factories import change
 
 
@@ -36,6 +36,10 @@ class Fields(HTMLParser):
             self.questions.append(int(attrs["id"][1:]))
         if tag == "textarea":
             self.textarea = name
+        elif tag == "select":
+            self.menu = name
+        elif tag == "option" and "selected" in attrs:
+            self.values[self.menu] = [value]
         elif tag == "input" and attrs.get("type") in ("radio", "checkbox"):
             value = value and str(_option_id(name, int(value)))
             self.options.setdefault(name, []).extend([int(value)] if value else [])

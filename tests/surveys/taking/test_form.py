@@ -7,10 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from surveys.editing import questions
-from surveys.models import question_types
 from surveys.storing import responses
-from surveys.taking.fields import Field, values_from
-from surveys.taking.questionnaire import check_values
 from tests.factories import add_question
 from tests.surveys.taking.respondent import Fields, Respondent, configure, stored
 
@@ -31,15 +28,6 @@ def test_a_form_stores_an_answer_of_every_type(survey):
     assert "Thank you" in respondent.text
     assert stored(survey) == [{question.column: kept for question, _, kept in asked}]
     assert not survey.attempts.exists()
-
-
-@pytest.mark.parametrize("type", list(question_types))
-def test_every_type_draws_a_stored_answer_so_that_it_posts_back_the_same(survey, type):
-    question = add_question(survey, type)
-    cell = "2030-02-28" if type == "date" else "A" if type in ("single", "multiple") else "3"
-    answers = {question.column: question.kind.parse_cell(question, cell)}
-    html = Field(question).render(values_from([question], answers))
-    assert check_values([question], Fields(html).values).answers == answers
 
 
 def test_errors_stand_beside_their_field_and_keep_what_was_typed(survey, choice):

@@ -1,7 +1,7 @@
-"""What a respondent's form calls each option.
+"""What a respondent's form calls each option and part.
 
-Option ids count in the order typed, and many authors type the right answer first. With ids in the
-page's source, shuffling would hide nothing.
+Ids count in the order typed, and many authors type the right answer first. With ids in the page's
+source, shuffling would hide nothing.
 """
 
 from functools import lru_cache
@@ -16,7 +16,7 @@ LOWEST = 10**12
 
 
 @lru_cache(maxsize=2**15)
-def alias(question_id: int, option_id: int) -> int:
+def alias(question_id: int, option_id: int | str) -> int:
     digest = salted_hmac("option", f"{question_id}:{option_id}", algorithm="sha256").digest()
     return LOWEST + int.from_bytes(digest[:5])
 
