@@ -18,6 +18,7 @@ ROSTER = {"roster_name": "name", "roster_email": "email", "roster_id": "student_
 PERSON, ATTEMPT = "person", "attempt"
 COUNTED = "counted ({})"  # The rule.
 MISSING = "{} (missing)"  # The missing option that was chosen, where its own cell is empty.
+REMOVED = "{} (removed {})"  # A part of a question whose label another has since taken.
 POINTS = "{}_points (of {})"
 BINARY = "{}_binary"
 TOTAL, PERCENT = "total", "percent"
@@ -46,9 +47,9 @@ class Description:
     missing: list[str] | None = None  # Those options' labels. None if the file does not say.
 
 
-def details(pattern: str, header: str) -> tuple[str, ...] | None:
+def details(pattern: str, header: str, gap: str = "(.+)") -> tuple[str, ...] | None:
     """What the header has in the pattern's gaps, if it fits."""
-    match = re.fullmatch("(.+)".join(map(re.escape, pattern.split("{}"))), header, re.S)
+    match = re.fullmatch(gap.join(map(re.escape, pattern.split("{}"))), header, re.S)
     return match.groups() if match else None
 
 

@@ -1,10 +1,8 @@
 """The plan of an import: what each column is, and for a question its options, key and points."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from imports.choices import Choices
@@ -31,7 +29,8 @@ from surveys.types.score import Score
 from surveys.types.single import SingleChoice as SingleChoice
 from surveys.types.text import ShortText as ShortText
 from tabular import limits
-from tabular.errors import CellError, UnreadableError
+from tabular.errors import CellError as CellError
+from tabular.errors import UnreadableError
 from tabular.grid import Grid
 from tabular.headers import names_a_result, stated_maximum
 from tabular.numbers import is_number, number_or_none
@@ -138,9 +137,11 @@ def _infer(plan: Plan) -> None:
             stated = number_or_none(stated_maximum(entry.header)) or entry.draft.points
             entry.draft.points = plan.choices.out_of or stated
     unlisted = [entry for entry in layout.entries if not entry.draft.options]
-    for entry in layout.entries:
-        _complete(entry)
+    for entry in unlisted:
+        find_options(entry)
     share_options(unlisted)
+    for entry in layout.entries:
+        entry.draft.reader.complete(entry.draft, entry.cells.counts)
     dialect = plan.choices.dialect
     layout.entries = [part for entry in layout.entries for part in recover_key(entry, dialect)]
     name_distinctly(layout.entries, headed=True)
@@ -150,13 +151,6 @@ def _infer(plan: Plan) -> None:
     times = [entry for entry in layout.entries if entry.draft.role is Role.SUBMITTED]
     for entry in times[:-1]:
         entry.draft.read_as(Date.key)
-
-
-def _complete(entry: Entry) -> None:
-    if not entry.draft.options:
-        find_options(entry)
-    with suppress(CellError, ValidationError):  # Converting says what is wrong, and where.
-        entry.draft.reader.complete(entry.draft, entry.cells.counts)
 
 
 def _correct(entry: Entry, correction: dict[str, Any]) -> None:
@@ -170,4 +164,6 @@ def _correct(entry: Entry, correction: dict[str, Any]) -> None:
         if name != "kind":
             setattr(draft, name, value)
     if correction:
-        _complete(entry)
+        if not draft.options:
+            find_options(entry)
+        draft.reader.complete(draft, entry.cells.counts)

@@ -158,11 +158,7 @@ def _add_options(entry: Entry) -> None:
     options, reader = options_of(entry), entry.draft.reader
     unknown: Counter[str] = Counter()
     for cell, count in islice(entry.cells.counts.items(), 10 * limits.OPTIONS):
-        try:
-            reader.chosen(options, cell)
-        except CellError:
-            named = reader.count_options({cell: count})
-            unknown.update({label: count for label in named if not options.find(label)})
+        unknown.update(dict.fromkeys(reader.unlisted_options(options, cell), count))
     if new := merge_spellings(unknown, entry.notes):
         entry.draft.options += new
         entry.notes.append(_("New options: %(labels)s.") % {"labels": shorten(", ".join(new))})

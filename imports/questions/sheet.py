@@ -20,7 +20,7 @@ from tabular.roles.preview import AROUND_A_LIST, Names
 from tabular.table import Table
 
 COLUMNS = ("question", "text", "type", "options", "answer", "points", "penalty")
-EXTRA_COLUMNS = ("tolerance", "partial", "explanation", "missing")
+EXTRA_COLUMNS = ("tolerance", "partial", "explanation", "missing", "items")
 ROW_NAMES: Names = {RowRole.DATA: gettext_lazy("Question"), **AROUND_A_LIST}
 # The columns' own names, which are not translated since a sheet is read by them.
 COLUMN_NAMES: Names = {
@@ -139,6 +139,8 @@ def _read_cell(draft: Draft, column: str, cell: str) -> None:
             if draft.options:
                 reader = draft.reader if draft.type else OptionReader()
                 draft.answer = reader.right_options(draft) or draft.answer
+        case "items":
+            draft.parts = split_list(cell)
         case "missing":
             draft.missing = split_list(cell)
             if draft.options:

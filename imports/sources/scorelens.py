@@ -1,6 +1,5 @@
 """Our own exports. Headers say how the test was scored; a codebook, if any, gives the options."""
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -8,12 +7,10 @@ from django.utils.translation import gettext as _
 
 from imports.dialect import Dialect
 from imports.layout import Entry, Layout, Total
-from imports.sources.base import Source, ticks
+from imports.sources.base import Source
 from surveys.models import question_types
 from surveys.types.identifier import Identifier
-from surveys.types.multiple import MultipleChoice
 from surveys.types.number import Number
-from surveys.types.rating import Rating
 from surveys.types.reading.draft import Draft, Role
 from surveys.types.score import Score
 from surveys.types.single import SingleChoice
@@ -21,10 +18,9 @@ from surveys.types.text import ShortText
 from tabular import codebook
 from tabular.column import Column
 from tabular.csv_files import FORMULA_STARTS
+from tabular.errors import CellError
 from tabular.numbers import number_or_none
 from tabular.table import Table
-
-TICK = re.compile(r"(.+?)\[(.+)\]", re.S)
 
 
 def recognises(table: Table) -> bool:
@@ -118,37 +114,51 @@ def _put_back_missing(columns: dict[str, Column]) -> dict[str, list[str]]:
 def _questions(
     columns: dict[str, Column], described: dict[str, codebook.Description], scored: set[str]
 ) -> list[Entry]:
-    groups: dict[str, dict[str, str]] = defaultdict(dict)  # Each question's headers, by option.
+    # By name and type, each question's headers by label. One with a single column has no type yet.
+    groups: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for header, cells in columns.items():
-        may_tick = header not in scored and cells.counts.keys() <= {"0", "1"}
-        if header in described:
-            may_tick = described[header].type == MultipleChoice.key
-        if may_tick and (tick := TICK.fullmatch(header)) and tick[1] not in columns:
-            groups[tick[1]][tick[2]] = header
-        else:
-            groups[header][""] = header
-    entries = []
-    for name, headers in groups.items():
-        option, header = next(iter(headers.items()))
-        if option:
-            text = (
-                described[header].label.removesuffix(f": {option}") if header in described else ""
-            )
-            options = {option: columns[header] for option, header in headers.items()}
-            entries.append(ticks(name, "" if text == name else text, options, "1".__eq__))
-        elif header in described:
-            entries.append(_described(columns[header], described[header]))
-        else:
-            entries.append(Entry.of(header, columns[header]))
-    return entries
+        found = None if header in scored else _one_of_several(header, cells, described.get(header))
+        name, key, label = found if found and found[0] not in columns else (header, "", "")
+        groups[name, key][label] = header
+    entries = {
+        header: _described(cells, described[header])
+        if header in described
+        else Entry.of(header, cells)
+        for header, cells in columns.items()
+    }
+    return [
+        _joined(name, key, {label: entries[header] for label, header in headers.items()})
+        if key
+        else entries[name]
+        for (name, key), headers in groups.items()
+    ]
+
+
+def _one_of_several(
+    header: str, cells: Column, described: codebook.Description | None
+) -> tuple[str, str, str] | None:
+    """Its question's name and type and its own label, if a type heads its columns this way."""
+    for key, kind in question_types.items():
+        if found := kind.reader.heading and codebook.details(kind.reader.heading, header, "(.+?)"):
+            name, label = found
+            is_its_own = described.type == key if described else kind.reader.may_join(cells)
+            if is_its_own and not codebook.details(codebook.REMOVED, label):
+                return name, key, label
+    return None
+
+
+def _joined(name: str, key: str, columns: dict[str, Entry]) -> Entry:
+    label, first = next(iter(columns.items()))
+    text = first.draft.text.removesuffix(f": {label}")
+    draft = Draft(name, "" if text == name else text, key, codes=first.draft.codes)
+    draft.choices = {label: e.draft.options for label, e in columns.items() if e.draft.options}
+    cells = draft.reader.join(draft, {label: entry.cells for label, entry in columns.items()})
+    return Entry(draft, cells, name)
 
 
 def _described(cells: Column, described: codebook.Description) -> Entry:
     name = described.header
-    kind = described.type.removesuffix(codebook.ORDER_GUESSED)
-    kind = kind if kind in question_types else ""
-    if kind in (SingleChoice.key, MultipleChoice.key, Rating.key) and not described.options:
-        kind = ShortText.key  # The words beside "Other".
+    key = described.type.removesuffix(codebook.ORDER_GUESSED)
     codes = {label: str(code) for code, label in described.options}
     if described.cells == codebook.CODES:
         labels = {str(code): label for code, label in described.options}
@@ -156,12 +166,17 @@ def _described(cells: Column, described: codebook.Description) -> Entry:
     draft = Draft(
         name,
         "" if described.label == name else described.label,
-        Number.key if kind == Score.key else kind,
+        # Its points will show whether a number was a score.
+        Number.key if key == Score.key else key if key in question_types else "",
         list(codes),
         codes,
         described.missing,
         order_guessed=described.type.endswith(codebook.ORDER_GUESSED),
     )
+    try:
+        draft.reader.check(draft)
+    except CellError:  # It is only a piece of a question, such as the words beside "Other".
+        draft.type = SingleChoice.key if draft.options else ShortText.key
     return Entry(draft, cells, name, listed=True)
 
 

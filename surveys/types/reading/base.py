@@ -94,6 +94,10 @@ class Reader:
         """Take in the `options` cell of a question sheet."""
         draft.options = split_list(cell)
 
+    def may_join(self, cells: Column) -> bool:
+        """Whether a column with its `heading` is one of the type's, where no codebook says."""
+        return True
+
     def join(self, draft: Draft, columns: Mapping[str, Column]) -> Column:
         """One cell for each person, from the columns with its `heading`, by label."""
         raise NotImplementedError
@@ -107,6 +111,10 @@ class Reader:
 
     def chosen(self, options: Options, cell: str) -> list[str]:
         """The labels of the listed options that a cell names."""
+        return []
+
+    def unlisted_options(self, options: Options, cell: str) -> list[str]:
+        """Those that a cell names and the list lacks."""
         return []
 
     def kept_as_typed(self, draft: Draft, cells: Mapping[str, int]) -> Mapping[str, int]:

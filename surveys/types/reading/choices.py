@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -38,6 +39,12 @@ class OptionReader(Reader):
 
     def chosen(self, options: Options, cell: str) -> list[str]:
         return [options.one(cell)]
+
+    def unlisted_options(self, options: Options, cell: str) -> list[str]:
+        with suppress(CellError):
+            self.chosen(options, cell)
+            return []
+        return [label for label in self.count_options({cell: 1}) if not options.find(label)]
 
     def kept_as_typed(self, draft: Draft, cells: Mapping[str, int]) -> Mapping[str, int]:
         if not draft.is_ungraded_scale:
@@ -78,6 +85,9 @@ class SelectionReader(OptionReader):
     key_control = KeyControl.PICK_SEVERAL
     partial_credit = False
     heading = "{}[{}]"
+
+    def may_join(self, cells: Column) -> bool:
+        return cells.counts.keys() <= {"0", "1"}
 
     def join(self, draft: Draft, columns: Mapping[str, Column]) -> Column:
         draft.options = list(columns)
