@@ -102,17 +102,17 @@ class Ordering(PartsType):
         return self.answer_from_json(question, [*map(unescaped, split(text, ";"))])
 
     def decisions(self, question: Question, table: AnswerTable) -> list[Decision]:
-        """The place given to each item of the key."""
-        if not question.key:
-            return []
+        """The place given to each item: of the key, if there is one."""
+        key = question.key
+        ids = key["order"] if key else [part.id for part in self.reported_parts(question, table)]
         labels = {part.id: plain_text(part.label) for part in question.all_parts}
         places = {
             place: Option(place, _("Place %(place)d") % {"place": place}, place)
             for place in range(1, len(question.stored_parts) + 1)
         }
-        given = _places_among(table[question], question.key["order"]).items()
+        given = _places_among(table[question], ids).items()
         return [
-            Decision(picks, places, [place], labels[id])
+            Decision(picks, places, [place], labels[id], is_keyed=bool(key))
             for place, (id, picks) in enumerate(given, 1)
         ]
 

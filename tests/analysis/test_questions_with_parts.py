@@ -45,9 +45,9 @@ def given(part):
     return [(t["answer"], t["count"], t["is_right"]) for t in part["tallies"] if t["count"]]
 
 
-def ranking(cells, **fields):
-    survey = make_survey(is_graded=False, **fields)
-    add_question(survey, "ordering", parts=["Pay", "Hours", "Team"])
+def ranking(cells, items=("Pay", "Hours", "Team")):
+    survey = make_survey(is_graded=False)
+    add_question(survey, "ordering", parts=items)
     add_rows(survey, {"Q1": cells})
     return survey
 
@@ -88,6 +88,11 @@ def test_a_shared_ranking_hides_what_few_people_did():
     survey = ranking(["Pay; Hours"] * 9 + ["Hours; Pay"] * 6 + ["Team"])
     ranks = [(r["mean_rank"], r["first"]) for r in summary(survey, "Q1", public=True)["ranks"]]
     assert ranks == [(21 / 15, 9), (24 / 15, None), (None, None)]
+
+
+def test_the_mean_ranks_of_two_items_do_not_give_a_hidden_count_away():
+    survey = ranking(["Pay; Hours"] * 9 + ["Hours; Pay"], ["Pay", "Hours"])
+    assert [r["mean_rank"] for r in summary(survey, "Q1", public=True)["ranks"]] == [None, None]
 
 
 def test_item_analysis_shows_each_part_among_the_weakest_and_the_strongest(exam):
@@ -149,3 +154,10 @@ def test_the_workbook_counts_the_answers_to_each_part(export, exam):
     assert ["Q1: Spain", "Rome", 3, 6, 6 / 16] in rows
     assert ["Q2: B", "Place 1", "", 6, 6 / 16] in rows
     assert ["Q3: Blank 2", "Seine", 1, 16, 1] in rows
+
+
+def test_the_workbook_counts_the_places_in_a_ranking(export):
+    path = export(ranking(["Pay; Hours", "Hours; Team; Pay", "Hours"]), "xlsx")
+    assert ["Q1: Hours", "Place 1", "", 2] in [
+        r[:4] for r in sheet_of(path, "Observed Frequencies")
+    ]

@@ -74,22 +74,18 @@ def parts(
     sample: Sample, question: Question, takers: Takers, decisions: list[Decision]
 ) -> list[Part]:
     is_keyed = question.treatment == Treatment.KEYED
-    found = []
-    for decision in (decision for decision in decisions if decision.part):
-        (right,) = takers.shares(np.isin(decision.picks, list(decision.right)), [1])
-        rows = [] if sample.public and decision.is_typed else _answers(takers, decision, is_keyed)
-        if not decision.is_typed:
-            rows = [(plain_text(label), is_key, shares) for label, is_key, shares in rows]
-        found.append(
-            Part(
-                decision.part,
-                _choice(sample, takers, _("Right"), True, right)
-                if is_keyed and decision.is_keyed
-                else None,
-                [_choice(sample, takers, *row) for row in rows],
-            )
-        )
-    return found
+    return [_part(sample, takers, each, is_keyed) for each in decisions if each.part]
+
+
+def _part(sample: Sample, takers: Takers, decision: Decision, is_keyed: bool) -> Part:
+    right = None
+    if is_keyed and decision.is_keyed:
+        (shares,) = takers.shares(np.isin(decision.picks, list(decision.right)), [1])
+        right = _choice(sample, takers, _("Right"), True, shares)
+    rows = [] if sample.public and decision.is_typed else _answers(takers, decision, is_keyed)
+    if not decision.is_typed:
+        rows = [(plain_text(label), is_key, shares) for label, is_key, shares in rows]
+    return Part(decision.part, right, [_choice(sample, takers, *row) for row in rows])
 
 
 def _choice(sample: Sample, takers: Takers, label: str, is_key: bool, shares: Shares) -> Choice:

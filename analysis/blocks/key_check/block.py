@@ -99,7 +99,7 @@ def _label(suspect: Suspect, option: Option) -> str:
 
 def _named(suspect: Suspect, options: list[Option]) -> str:
     quoted = [_("“%(label)s”") % {"label": _label(suspect, option)} for option in options]
-    return str(get_text_list(quoted, suspect.question.kind.key_conjunction))
+    return str(get_text_list(quoted, str(suspect.question.kind.key_conjunction)))
 
 
 def _in_words(suspect: Suspect) -> list[str]:

@@ -153,10 +153,12 @@ def _part(sample: Sample, question: Question, part: Decision, base: int, is_keye
 
 def _ranks(sample: Sample, question: Question, overview: Overview, answered: int) -> list[Ranked]:
     hidden = hidden_options(sample, question, [rank.first for rank in overview.ranks])
+    # Of two items, a mean rank gives the number of first places away.
+    hides_means = hidden and len(overview.ranks) == 2
     return [
         Ranked(
             plain_text(rank.item.label),
-            _mean_rank(sample, rank),
+            withheld() if hides_means else _mean_rank(sample, rank),
             withheld() if place in hidden else rank.first,
             withheld() if place in hidden else rank.first / answered,
             rank.right_place,
