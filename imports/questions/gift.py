@@ -11,9 +11,11 @@ from common.markup import plain_text
 from imports.questions import markdown
 from imports.questions.found import Found, Remark, UnsupportedError
 from surveys.types.long_text import LongText
+from surveys.types.matching import Matching
 from surveys.types.multiple import MultipleChoice
 from surveys.types.number import Number
 from surveys.types.reading.draft import Draft
+from surveys.types.reading.parts import key_of
 from surveys.types.single import SingleChoice
 from surveys.types.text import ShortText
 from tabular.errors import shorten
@@ -125,7 +127,7 @@ def _read_answers(draft: Draft, answers: str, markup: str) -> list[str]:
         return [_("Only its first right answer is kept.")] if len(right + partly) > 1 else []
     if all(choice.sign == "=" for choice in choices):
         if all("->" in choice.text for choice in choices):
-            raise UnsupportedError(_("Matching questions are not supported."))
+            return _read_pairs(draft, [choice.text for choice in choices], markup)
         losses = _read_spellings(draft, [_words(c.text, markup) for c in right or partly])
     else:
         draft.options = [_markdown(choice.text, markup) for choice in choices]
@@ -142,6 +144,20 @@ def _read_answers(draft: Draft, answers: str, markup: str) -> list[str]:
     elif len({choice.percent for choice in partly}) > 1:
         losses.append(_("Its right options now count equally."))
     return losses
+
+
+def _read_pairs(draft: Draft, pairs: list[str], markup: str) -> list[str]:
+    """Each is "prompt -> option". An option with no prompt is a distractor."""
+    sides = [[_markdown(side, markup) for side in pair.split("->", 1)] for pair in pairs]
+    accepted = {prompt: [option] for prompt, option in sides if prompt}
+    if not all(option for _prompt, option in sides):
+        raise UnsupportedError(_("One of its items has nothing to match."))
+    if not accepted or len(accepted) < sum(bool(prompt) for prompt, _option in sides):
+        raise UnsupportedError(_("It needs items to match, all different."))
+    draft.type, draft.parts, draft.answer = Matching.key, list(accepted), key_of(accepted)
+    # Sorted, since the file's order would give the key away.
+    draft.options = sorted(dict.fromkeys(option for _prompt, option in sides), key=str.casefold)
+    return []
 
 
 def _read_spellings(draft: Draft, patterns: list[str]) -> list[str]:

@@ -1,6 +1,6 @@
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,12 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from django.core.exceptions import ValidationError
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from numpy.typing import NDArray
 
 from common.markup import plain_text, render
 from common.searching import contains
-from common.text import clean_text
+from common.text import clean_text, folded
 from surveys.models import Option, Part, Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import PART_TEXTS, TEXT, Column, Mask
@@ -37,9 +38,14 @@ from surveys.types.parts import (
     picked,
     reported_options,
 )
+from surveys.types.reading.base import Earned
+from surveys.types.reading.draft import Draft
+from surveys.types.reading.parts import KeyedPartsReader, lists_in
 from surveys.types.rows import Row, drafts, new_rows, row_values, rows_in
 from surveys.types.spellings import Spellings
 from surveys.types.text import accepts, as_compared
+from tabular.errors import CellError, shorten
+from tabular.options import Options
 
 MARKER = re.compile(r"\[blank ([0-9]{1,4})\]", re.IGNORECASE)
 # What an author types for a new blank. Code is matched only to be skipped, since R has `x[[1]]`.
@@ -49,6 +55,38 @@ PLACE = "\ue000{}\ue001"
 PLACE_IN_HTML = re.compile(r'<math.*?</math>|<(?:"[^"]*"|[^>"])*>|\ue000([0-9]+)\ue001', re.DOTALL)
 # One more than a question can have, so that saving says what is wrong.
 MOST_ROWS = 51
+
+
+class BlanksReader(KeyedPartsReader):
+    heading = "{}[{}] (blank)"
+
+    def list_options(self, draft: Draft, cell: str) -> None:
+        draft.choices = lists_in(cell)
+
+    def complete(self, draft: Draft, cells: Collection[str]) -> None:
+        """A blank that the text lacks is put at its end."""
+        in_text = MARKER.findall(draft.text)
+        wanted = draft.parts or in_text or self.accepted(draft)
+        wanted = wanted or sorted({part for part, _words in self.pairs_in(cells)})
+        markers = [f"[blank {part}]" for part in wanted if part not in in_text]
+        draft.text = " ".join([draft.text, *filter(MARKER.fullmatch, markers)]).strip()
+        draft.parts = MARKER.findall(draft.text)
+
+    def possible_keys(self, draft: Draft, earned: Earned) -> Iterator[Draft]:
+        yield from self.keys_comparing(draft, earned, folded)
+        yield from self.keys_comparing(replace(draft, match_case=True), earned, str)
+
+    def check(self, draft: Draft) -> None:
+        lists_in(self.typed_key(draft))
+        if not draft.parts:
+            raise CellError(gettext("Its text needs [blank 1] where the first blank goes."))
+        if unknown := sorted(draft.choices.keys() - draft.parts):
+            message = gettext("It has options for “%(part)s”, but its text has no such blank.")
+            raise CellError(message % {"part": shorten(unknown[0])})
+
+    def spelled_out(self, draft: Draft, part: Part) -> Callable[[str], str]:
+        codes = {str(choice.code): choice.label for choice in part.all_choices}
+        return Options(list(codes.values()), codes).one if codes else str
 
 
 @question_types.register
@@ -65,7 +103,7 @@ class Blanks(KeyedByPart):
     description = _("Type or pick the missing words")
     icon = "minus"
     storage = PART_TEXTS
-    column_ending = " (blank)"
+    reader = BlanksReader("blanks", "fill in the blanks")
     nothing = ""
     limit = 200
     editor_template = "surveys/types/editors/blanks.html"

@@ -1,6 +1,7 @@
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from string import ascii_uppercase
 from typing import Any
 
@@ -34,10 +35,36 @@ from surveys.types.parts import (
     picked,
     reported_options,
 )
+from surveys.types.reading.draft import Draft
+from surveys.types.reading.parts import KeyedPartsReader
 from surveys.types.rows import Row, drafts, new_rows, row_values, rows_in
+from tabular.options import Options, loosely
 
 # A menu on a phone shows about this many characters.
 LONGEST_IN_MENU = 40
+
+
+class MatchingReader(KeyedPartsReader):
+    heading = "{}[{}] (match)"
+
+    def complete(self, draft: Draft, cells: Collection[str]) -> None:
+        accepted = self.accepted(draft)
+        draft.parts = draft.parts or list(accepted)
+        # An export lists the options with each prompt.
+        listed, draft.choices = dict.fromkeys(chain(*draft.choices.values())), {}
+        draft.options = draft.options or list(listed)
+        given = [] if draft.parts and draft.options else self.pairs_in(cells)
+        draft.parts = draft.parts or list(dict.fromkeys(part for part, _words in given))
+        if not draft.options:  # Sorted, since the key's order would give the key away.
+            met = chain(*accepted.values(), (words for _part, words in given))
+            spellings = {loosely(words): words for words in reversed(list(met))}
+            draft.options = [spellings[words] for words in sorted(spellings)]
+
+    def unlisted_options(self, options: Options, cell: str) -> list[str]:
+        return [words for _part, words in self.pairs_in([cell]) if not options.find(words)]
+
+    def spelled_out(self, draft: Draft, part: Part) -> Callable[[str], str]:
+        return Options(draft.options, {code: label for label, code in draft.codes.items()}).one
 
 
 @question_types.register
@@ -53,7 +80,7 @@ class Matching(KeyedByPart):
     description = _("Pair each item with its match")
     icon = "link"
     storage = PARTS
-    column_ending = " (match)"
+    reader = MatchingReader()
     editor_template = "surveys/types/editors/matching.html"
     key_inputs = (partial_credit(_("Each right match earns an equal share of the points.")),)
 

@@ -1,18 +1,23 @@
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, islice
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from numpy.typing import NDArray
 
 from common.markup import plain_text, render_inline
+from common.text import folded
 from surveys.models import Option, Part, Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import PARTS, Column, Floats, Mask
 from surveys.types.authoring import EditorForm, Entry, Flaw, Listing, Written
-from surveys.types.base import Key, Measure, Variable
+from surveys.types.base import Answer, Key, Measure, Variable
 from surveys.types.figures import Decision, Overview, Rank
 from surveys.types.form import Choice, Choices, Piece, Rows, Shuffled, Values
 from surveys.types.inputs import Input
@@ -30,7 +35,74 @@ from surveys.types.parts import (
     unescaped,
     with_key_notes,
 )
+from surveys.types.reading.base import Cells, Earned, split_list
+from surveys.types.reading.deducing import MOST_ROWS, right_among
+from surveys.types.reading.draft import Draft
+from surveys.types.reading.parts import Pair, PartsReader
 from surveys.types.rows import Row, drafts, new_rows, row_values, rows_in
+from tabular.errors import CellError
+from tabular.selections import BETWEEN
+
+
+class OrderingReader(PartsReader):
+    """A cell or a key lists the items from first to last, with `;` or `|` between them."""
+
+    heading = "{}[{}] (rank)"
+
+    def list_options(self, draft: Draft, cell: str) -> None:
+        draft.parts = split_list(cell)
+
+    def parser(self) -> Callable[[str], list[Pair]]:
+        joined = super().parser()
+
+        def pairs(cell: str) -> list[Pair]:
+            if BETWEEN in cell:
+                return joined(cell)
+            items = split(cell, "|") if "|" in cell else []
+            items = items if len(items) > 1 else split(cell, ";")
+            return [(item, str(at)) for at, item in enumerate(map(unescaped, items), 1) if item]
+
+        return pairs
+
+    def complete(self, draft: Draft, cells: Collection[str]) -> None:
+        if not draft.parts:  # Sorted, since the key's order would give the key away.
+            given = self.pairs_in([self.typed_key(draft)] if draft.answer else cells)
+            spellings = {folded(item): item for item, _place in reversed(given)}
+            draft.parts = [spellings[item] for item in sorted(spellings)]
+
+    def possible_keys(self, draft: Draft, earned: Earned) -> Iterator[Draft]:
+        pairs = self.parser()
+
+        def in_order(cell: str) -> list[str]:
+            return [item for item, _place in sorted(pairs(cell), key=lambda p: p[1].zfill(3))]
+
+        if earned.right:
+            order = in_order(earned.right[0])
+        else:
+            some = islice(earned.points.items(), MOST_ROWS)
+            shares = [(in_order(cell), points / earned.most) for cell, points in some if points > 0]
+            order = _order_behind(draft.parts, shares)
+        for is_partial in (True, False) if order else ():
+            key = "; ".join(map(escaped, order))
+            yield replace(draft, answer=[key], partial_credit=is_partial)
+
+    def check(self, draft: Draft) -> None:
+        if len(draft.parts) < 2:
+            raise CellError(gettext("List at least two items to put in order."))
+
+    def key(self, draft: Draft, question: Question) -> Key:
+        items = [item for item, _place in self.parser()(self.typed_key(draft))]
+        key = question.kind.key_from_json(question, {"order": items})
+        if len(items) < len(question.parts):
+            raise CellError(gettext("The key must list every item, from first to last."))
+        return question.kind.clean_key(question, key | {"partial": draft.partial_credit})
+
+    def right_answers(self, draft: Draft, question: Question) -> list[Answer]:
+        return [self.for_cells(draft, question, Cells(()))(self.typed_key(draft))]
+
+    def for_cells(self, draft: Draft, question: Question, cells: Cells) -> Callable[[str], Answer]:
+        read = super().for_cells(draft, question, cells)
+        return lambda cell: _refuse_ties(read(cell))
 
 
 @question_types.register
@@ -46,7 +118,7 @@ class Ordering(PartsType):
     description = _("Put items in order")
     icon = "list"
     storage = PARTS
-    column_ending = " (rank)"
+    reader = OrderingReader("ordering", "ranking")
     measure = Measure.ORDINAL
     editor_template = "surveys/types/editors/ordering.html"
     key_inputs = (
@@ -61,12 +133,7 @@ class Ordering(PartsType):
         return int(str(value))
 
     def clean(self, question: Question, value: object) -> list[int] | None:
-        answer: list[int] | None = super().clean(question, value)
-        places = [place for place in answer or [] if place]
-        if twice := [place for place in places if places.count(place) > 1]:
-            message = _("Two items are in place %(place)d. Give each a place of its own.")
-            raise ValidationError(message % {"place": twice[0]})
-        return answer
+        return _refuse_ties(super().clean(question, value))
 
     def value_in_words(self, question: Question, part: Part, value: int) -> str:
         return str(value)
@@ -287,3 +354,22 @@ def _places_among(column: Column, ids: list[int]) -> dict[int, NDArray[np.int16]
         id: column[:, id] - ((others > 0) & (others < column[:, [id]])).sum(axis=1, dtype=np.int16)
         for id in ids
     }
+
+
+def _refuse_ties(answer: list[int] | None) -> list[int] | None:
+    places = [place for place in answer or [] if place]
+    if len(set(places)) < len(places):
+        message = _("Two items are in place %(place)d. Give each a place of its own.")
+        raise ValidationError(message % {"place": max(places, key=places.count)})
+    return answer
+
+
+def _order_behind(items: list[str], shares: list[tuple[list[str], float]]) -> list[str]:
+    """The one order by which these answers earn these shares of the points, if there is one."""
+    rows = [({(first, second), (second, first)}, 1) for first, second in combinations(items, 2)]
+    count = len(rows)
+    for order, share in shares:
+        given = set(combinations(order, 2))
+        rows.append((given, round((share * count + len(given)) / 2)))
+    ahead = Counter(first for first, _second in right_among(rows))
+    return sorted(items, key=lambda item: -ahead[item]) if ahead.total() == count else []

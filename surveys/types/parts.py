@@ -26,6 +26,7 @@ from surveys.types.choices import option_codes
 from surveys.types.form import Values, field_name, last
 from surveys.types.inputs import Input
 from surveys.types.marking import Given
+from tabular import codebook
 
 Labelled = TypeVar("Labelled", Option, Part)
 MENU_OPTION = "surveys/taking/fields/menu_option.html"
@@ -105,8 +106,6 @@ class PartsType(QuestionType):
 
     # What stands in an answer for a part that was left out.
     nothing: int | str = 0
-    # Ends the header of each part's column, so that even a CSV file says what type it is.
-    column_ending: str
 
     def revise(self, question: Question, revision: Revision) -> None:
         question.all_parts = revision.parts()
@@ -270,8 +269,9 @@ class PartsType(QuestionType):
 
     def part_variable(self, question: Question, part: Part, values: Column) -> Variable:
         twins = [other for other in question.all_parts if other.label == part.label]
-        label = f"{part.label} (removed {part.id})" if part.retired and twins[1:] else part.label
-        name = f"{question.name}[{label}]{self.column_ending}"
+        is_twin = part.retired and twins[1:]
+        label = codebook.REMOVED.format(part.label, part.id) if is_twin else part.label
+        name = self.reader.heading.format(question.name, label)
         return Variable(name, f"{question.title}: {label}", values, self.measure)
 
     def coded_variable(

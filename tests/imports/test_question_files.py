@@ -58,8 +58,9 @@ def test_every_kind_of_gift_question_is_read(survey):
         ("text", "four or 4"),
         ("number", "10 ± 2"),
         ("long-text", "marked by hand"),
+        ("matching", "cat → kitten; dog → puppy"),
     ]
-    first, *_others, number, _essay = survey.questions.all()
+    first, *_others, number, _essay, _matching = survey.questions.all()
     assert (first.name, first.explanation) == ("planet", "It is a gas giant.")
     assert number.text == "What is 1 = x : 10 {roughly}?"
 
@@ -67,7 +68,7 @@ def test_every_kind_of_gift_question_is_read(survey):
 def test_what_gift_says_and_we_cannot_keep_is_listed():
     found = read_questions(sample("gift.txt") + b"\nJust a heading\n\nHalf? {=a ~%50%b ~c}\n")
 
-    assert [remark.line for remark in found.left_out] == [20, 22]
+    assert [remark.line for remark in found.left_out] == [22]
     assert [remark.line for remark in found.changed] == [4, 24]
 
 
@@ -90,11 +91,11 @@ def preview(client, survey):
 def test_questions_are_added_on_confirming_and_only_once(signed_in, survey):
     page, confirm = preview(signed_in, survey)
 
-    assert "Matching questions are not supported" in page.text
+    assert "cat → kitten" in page.text
     assert not survey.questions.exists()
     signed_in.post(confirm)
     signed_in.post(confirm)
-    assert survey.questions.count() == 6
+    assert survey.questions.count() == 7
 
 
 def test_keys_that_would_lower_earlier_scores_wait_for_their_preview(signed_in, survey):
