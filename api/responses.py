@@ -34,12 +34,22 @@ class AnswersField(serializers.DictField):
         return dict(_named(self.context["view"].sample.questions, row.response.answers))
 
 
+class NotAskedField(serializers.ListField):
+    def get_attribute(self, row: Row | MarkedResponse) -> Any:
+        return [question.name for question in row.not_asked]
+
+
 class ResponseSerializer(StrictFields):
     number = serializers.IntegerField(source="response.number", read_only=True)
     submitted_at = serializers.DateTimeField(source="response.submitted_at", read_only=True)
     name = serializers.CharField(read_only=True, allow_null=True)
     did_not_sit = serializers.BooleanField(source="response.did_not_sit", required=False)
     answers = AnswersField(help_text="By short name; options by label; null for a blank.")
+    not_asked = NotAskedField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="Short names of the questions that this person was not given.",
+    )
     score = StandingSerializer(source="standing", read_only=True, allow_null=True)
 
 
@@ -74,6 +84,8 @@ class Responses(SurveyEndpoints):
         """Enter a response. This works whether or not the survey is open."""
         given = self.given()
         _asked, answers = _checked(self.sample.questions, given["answers"])
+        left_out = _not_asked(self.sample.questions, given.get("not_asked", []), answers)
+        answers |= {question.asked_column: False for question in left_out}
         return self._reply(self._with_absence(responses.submit(self.survey, answers), given), 201)
 
     @transaction.atomic
@@ -83,6 +95,11 @@ class Responses(SurveyEndpoints):
         marks.edit_answers(
             response, *_checked(self.sample.questions, given.get("answers", {})), self.user
         )
+        if "not_asked" in given:
+            left_out = _not_asked(self.sample.questions, given["not_asked"], response.answers)
+            marked = marked_response(response, self.sample.questions)
+            changes = {q: q not in left_out for q in {*left_out} ^ {*marked.not_asked}}
+            responses.set_asked(response, changes, self.user)
         return self._reply(self._with_absence(response, given))
 
     def destroy(self, request: Request, survey_id: int, number: int) -> Reply:
@@ -112,6 +129,17 @@ def _named(questions: Sequence[Question], answers: Mapping[str, Any]) -> Iterato
         )
         if question.other_column in answers:
             yield question.name + OTHER, answers[question.other_column]
+
+
+def _not_asked(
+    questions: Sequence[Question], names: Sequence[str], answers: Mapping[str, Any]
+) -> list[Question]:
+    named = [question for question in questions if question.name in names]
+    errors = dict.fromkeys({*names} - {q.name for q in named}, "No question has this short name.")
+    errors |= {q.name: "It has an answer, so it was asked." for q in named if q.column in answers}
+    if errors:
+        raise serializers.ValidationError({"not_asked": errors})
+    return named
 
 
 def _checked(

@@ -18,6 +18,7 @@ from exports.columns import Column, narrowed
 from exports.scores import ScoreColumns, is_item, item_headers, score_columns
 from exports.shared_codes import Coding, codings
 from grading.cohort import Cohort
+from grading.scoring import was_asked
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Question
 from surveys.types.base import Measure
@@ -32,19 +33,20 @@ class Dataset:
     labelled: bool  # Whether a cell holds an option's label, and not its code.
     details: list[Column]
     answers: list[Column]
+    asked: list[Column]  # One for each question that somebody was not given.
     scores: ScoreColumns
     codings: dict[Question, Coding]
 
     @property
     def columns(self) -> list[Column]:
-        return [*self.details, *self.answers, *self.scores]
+        return [*self.details, *self.answers, *self.asked, *self.scores]
 
     @property
     def spreadsheet_columns(self) -> list[Column]:
         """For formats that cannot declare a number to be missing."""
         split = [column.with_missing_apart(self.labelled) for column in self.answers]
         apart = [column for parts in split for column in parts[1:]]
-        return [*self.details, *(parts[0] for parts in split), *apart, *self.scores]
+        return [*self.details, *(parts[0] for parts in split), *apart, *self.asked, *self.scores]
 
     def table(self, columns: Iterable[Column] | None = None) -> pa.Table:
         return pa.table({c.header: c.cells(self.labelled) for c in columns or self.columns})
@@ -58,7 +60,14 @@ class Dataset:
         if self.sample.filter:
             notes.append(_("Filter: %(filter)s.") % {"filter": self.sample.filter})
         notes += scope_notes(self.sample)
-        if self.scores.results and self.scores.results[-1].values.null_count:
+        if self.asked:
+            notes.append(
+                _(
+                    "Not everybody was given every question. Where a column that ends in “_asked” "
+                    "holds 0, that question’s answer and points are empty, and are no blank answer."
+                )
+            )
+        if self.scores.is_provisional:
             notes.append(
                 _(
                     "Some answers are still to be marked. Their points and those people’s results "
@@ -96,7 +105,7 @@ def build(
         by_question[question] = list(_answer_columns(question, rows, codes.get(question)))
     taken = {column.header for column in details}
     if any(map(is_item, questions)):
-        taken |= {codebook.TOTAL, codebook.PERCENT}
+        taken |= {codebook.TOTAL, codebook.MAXIMUM, codebook.PERCENT}
     names = _distinct_names(by_question, taken)
     answers = [
         replace(column, header=names[question] + column.header.removeprefix(question.name))
@@ -104,7 +113,8 @@ def build(
         for column in columns
     ]
     progress(0.6)
-    return Dataset(sample, rows, labelled, details, answers, score_columns(rows, names), codes)
+    asked, scores = list(_asked_columns(rows, questions, names)), score_columns(rows, names)
+    return Dataset(sample, rows, labelled, details, answers, asked, scores, codes)
 
 
 def rows_of(sample: Sample) -> Cohort:
@@ -147,6 +157,17 @@ def _answer_columns(question: Question, rows: Cohort, coding: Coding | None) -> 
         yield column
 
 
+def _asked_columns(
+    rows: Cohort, questions: Iterable[Question], names: dict[Question, str]
+) -> Iterator[Column]:
+    for question in questions:
+        if rows.table.asked_everybody(question):
+            continue
+        if not (asked := was_asked(rows.table, rows.marks, question)).all():
+            label = _("%(name)s: 1 if it was asked, else 0") % {"name": question.name}
+            yield Column(codebook.ASKED.format(names[question]), label, narrowed(asked))
+
+
 def _distinct_names(columns: dict[Question, list[Column]], taken: set[str]) -> dict[Question, str]:
     """Shorter names choose first, so that Q1 keeps Q1_binary from a question of that name."""
     names = {}
@@ -154,6 +175,7 @@ def _distinct_names(columns: dict[Question, list[Column]], taken: set[str]) -> d
         endings = [column.header.removeprefix(question.name) for column in columns[question]]
         endings += item_headers("", question) if is_item(question) else []
         endings += [codebook.MISSING.format("") for column in columns[question] if column.missing]
+        endings.append(codebook.ASKED.format(""))
         tried = chain([question.name], (f"{question.name}_{n}" for n in count(2)))
         names[question] = next(n for n in tried if taken.isdisjoint(n + end for end in endings))
         taken |= {names[question] + ending for ending in endings}

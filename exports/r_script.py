@@ -22,6 +22,7 @@ def import_script(dataset: Dataset) -> str:
             if column.value_labels
         ],
         "has_missing": any(column.missing for column in dataset.answers),
+        "has_unasked": bool(dataset.asked) and not dataset.rows.scores.is_one_set,
         "unsorted": _vector(names[column.header] for column in _misread_by_irr(dataset)),
         "has_repeats": dataset.sample.stored.sat.has_repeats,
         "points": _vector(names[column.header] for column in dataset.scores.points),

@@ -30,6 +30,14 @@ class ScoreColumns:
     def __iter__(self) -> Iterator[Column]:
         return iter([*self.points, *self.binary, *self.results])
 
+    @property
+    def is_provisional(self) -> bool:
+        """Whether somebody has a percentage but no result yet."""
+        if not self.results:
+            return False
+        percents, verdicts = self.results[-2:]
+        return bool(verdicts.values.null_count > percents.values.null_count)
+
 
 def is_item(question: Question) -> bool:
     return question.survey.is_graded and question.is_scored and question.points > 0
@@ -55,27 +63,40 @@ def score_columns(rows: Cohort, names: Mapping[Question, str]) -> ScoreColumns:
         label = _("%(name)s: 1 if it earned any points, else 0") % words
         columns.binary.append(Column(binary, label, next(values), Measure.SCALE))
 
-    most, mark = plain(sum(q.points for q in items)), plain(rows.survey.pass_percent)
-    total = _("Total points, out of %(most)s") % {"most": most}
+    totals, maxima, percents, verdicts = values
+    distinct, mark = maxima.unique().to_pylist(), plain(rows.survey.pass_percent)
+    if len(distinct) > 1:
+        own = _("Points that this person could earn")
+        columns.results.append(Column(codebook.TOTAL, _("Total points"), totals, Measure.SCALE))
+        columns.results.append(Column(codebook.MAXIMUM, own, maxima, Measure.SCALE))
+    else:
+        most = plain(distinct[0] if distinct else sum(q.points for q in items))
+        total = _("Total points, out of %(most)s") % {"most": most}
+        columns.results.append(Column(codebook.TOTAL, total, totals, Measure.SCALE))
     passed = _("Result, with a pass mark of %(mark)s%%") % {"mark": mark}
     outcomes = {0: _("Failed"), 1: _("Passed")}
     columns.results.extend(
         [
-            Column(codebook.TOTAL, total, next(values), Measure.SCALE),
-            Column(codebook.PERCENT, _("Percent of the maximum"), next(values), Measure.SCALE),
-            Column(codebook.PASSED.format(mark), passed, next(values), value_labels=outcomes),
+            Column(codebook.PERCENT, _("Percent of the maximum"), percents, Measure.SCALE),
+            Column(codebook.PASSED.format(mark), passed, verdicts, value_labels=outcomes),
         ]
     )
     return columns
 
 
 def _values(scores: Scores) -> Iterator[pa.Array]:
-    """Each item's points and 0/1 score, then the results. What awaits a marker is blank."""
+    """Each item's points and 0/1 score, then the results.
+
+    What awaits a marker is blank, and so is what was not asked.
+    """
     for place, question in enumerate(scores.questions):
         if is_item(question):
-            points, waiting = scores.points[:, place], scores.unmarked[:, place]
+            points, blank = scores.points[:, place], scores.unmarked[:, place]
+            if scores.asked_counts[place] < len(points):
+                blank = blank | ~scores.asked[:, place]
             for values in (points, points > 0):
-                yield narrowed(np.where(waiting, np.nan, values) if waiting.any() else values)
+                yield narrowed(np.where(blank, np.nan, values) if blank.any() else values)
     yield narrowed(scores.totals)
-    yield narrowed(scores.percents.round(PERCENT_DECIMALS))
-    yield narrowed(np.where(scores.provisional, np.nan, scores.passed))
+    yield narrowed(scores.maxima)
+    yield narrowed(np.where(scores.has_grade, scores.percents.round(PERCENT_DECIMALS), np.nan))
+    yield narrowed(np.where(scores.passed | scores.failed, scores.passed, np.nan))

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from django.db.models import QuerySet
 
-from grading.scoring import Marks, Scores, grade, load_marks
+from grading.scoring import Marks, Scores, grade, load_marks, was_asked
 from surveys.models import Question, Response, Survey
 from surveys.table.answer_table import AnswerTable
 from surveys.table.loading import load_table, table_of
@@ -86,6 +86,14 @@ class Cohort:
         keep = np.asarray(people == 0)
         keep[order[np.unique(people[order], return_index=True)[1]]] = True
         return keep
+
+    def not_asked(self, row: int) -> list[Question]:
+        return [question for question, asked in self._uneven.items() if not asked[row]]
+
+    @cached_property
+    def _uneven(self) -> dict[Question, Mask]:
+        uneven = (q for q in self.questions if not self.table.asked_everybody(q))
+        return {question: was_asked(self.table, self.marks, question) for question in uneven}
 
     @cached_property
     def names(self) -> pa.Array:

@@ -107,6 +107,10 @@ class MarkedResponse:
     standing: Standing | None
     lines: list[Line]
 
+    @property
+    def not_asked(self) -> list[Question]:
+        return [line.question for line in self.lines if not line.was_asked]
+
 
 def marked_response(response: Response, questions: Sequence[Question]) -> MarkedResponse:
     alone = Cohort.of(response.survey, questions, Response.objects.filter(pk=response.pk))
@@ -115,15 +119,14 @@ def marked_response(response: Response, questions: Sequence[Question]) -> Marked
     scores = alone.scores
     marks = scoring_marks(response)
     places = {question: place for place, question in enumerate(scores.questions)}
-    lines = []
+    lines, not_asked = [], set(alone.not_asked(0))
     for question in questions:
         answers, given = response.answers, marks[question.pk]
         place = places.get(question)
-        was_asked = bool(
-            alone.table.asked(question)[0] if place is None else scores.asked[0, place]
-        )
-        if place is None or not was_asked:
-            lines.append(Line(question, answers, Outcome.UNSCORED, None, was_asked=was_asked))
+        if place is None or question in not_asked:
+            lines.append(
+                Line(question, answers, Outcome.UNSCORED, None, was_asked=question not in not_asked)
+            )
         else:
             outcome = _outcome(scores, place, is_overridden=any(mark.is_override for mark in given))
             lines.append(Line(question, answers, outcome, float(scores.points[0, place]), given))

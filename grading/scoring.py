@@ -241,10 +241,7 @@ class Scores:
 def grade(
     survey: Survey, questions: Sequence[Question], table: AnswerTable, marks: Marks
 ) -> Scores:
-    """An item's score is credit × points. A given answer that earns nothing draws the penalty.
-
-    A question counts for those who were given it, and for anybody who has a mark on it.
-    """
+    """An item's score is credit × points. A given answer that earns nothing draws the penalty."""
     scored = [question for question in questions if question.is_scored and survey.is_graded]
     shape = (len(table), len(scored))
     points = np.empty(shape, order="F")
@@ -277,6 +274,14 @@ def grade(
     return Scores(scored, survey.pass_percent, bands_of(survey), *matrices, asked_counts)
 
 
+def was_asked(table: AnswerTable, marks: Marks, question: Question) -> Mask:
+    """Who was given the question, or has been given a mark for it all the same."""
+    asked = table.asked(question)
+    for round in (Mark.Round.FIRST, Mark.Round.OVERRIDE):
+        asked[marked_rows(table, marks, question, round)[0]] = True
+    return asked
+
+
 def _asked(
     scored: Sequence[Question], table: AnswerTable, marks: Marks
 ) -> tuple[Mask, NDArray[np.intp]]:
@@ -286,9 +291,7 @@ def _asked(
         return np.broadcast_to(True, shape), counts
     asked = np.ones(shape, bool, order="F")
     for place in uneven:
-        asked[:, place] = table.asked(scored[place])
-        for round in (Mark.Round.FIRST, Mark.Round.OVERRIDE):
-            asked[marked_rows(table, marks, scored[place], round)[0], place] = True
+        asked[:, place] = was_asked(table, marks, scored[place])
         counts[place] = np.count_nonzero(asked[:, place])
     return asked, counts
 

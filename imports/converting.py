@@ -20,7 +20,7 @@ from imports.planning import Plan
 from imports.questions.building import question_from
 from surveys.editing.parts import Drafts
 from surveys.models import Question
-from surveys.table.storage import Floats
+from surveys.table.storage import Floats, Mask
 from surveys.types.reading.draft import Role
 from tabular.dates import date_order, parse_moment, zone_name
 from tabular.errors import AmbiguousError, CellError, at_cell, shorten
@@ -36,8 +36,17 @@ class Converted:
     answers: list[Any] = field(default_factory=list)  # An Arrow array for each question.
     # Credits, by the question's place and the round of marking.
     marks: dict[tuple[int, int], Floats] = field(default_factory=dict)
+    # Who was not given a question, by its place.
+    not_asked: dict[int, Mask] = field(default_factory=dict)
     submitted_at: Any = None
     problems: list[Problem] = field(default_factory=list)
+
+    def columns(self, questions: list[Question]) -> dict[str, Any]:
+        """As `surveys.storing.batches.fill` takes them. `questions` are its own, with their ids."""
+        columns = {q.column: given for q, given in zip(questions, self.answers, strict=True)}
+        for place, not_asked in self.not_asked.items():
+            columns[questions[place].asked_column] = pa.array(~not_asked, mask=~not_asked)
+        return columns
 
 
 def convert(plan: Plan) -> Converted:
@@ -57,6 +66,8 @@ def convert(plan: Plan) -> Converted:
                 for round, credits in rounds.items():
                     if credits is not None and question.is_scored:
                         converted.marks[len(converted.questions), round] = credits
+                if entry.not_asked is not None and entry.not_asked.any():
+                    converted.not_asked[len(converted.questions)] = entry.not_asked
                 converted.questions.append(question)
         except CellError as error:
             if error.setting == "out_of":

@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 
 from imports.dialect import Dialect
 from surveys.models import Question
-from surveys.table.storage import Floats
+from surveys.table.storage import Floats, Mask
 from surveys.types.base import Answer
 from surveys.types.long_text import LongText
 from surveys.types.reading.base import Cells
@@ -30,6 +30,7 @@ class Entry:
     earned: Column | None = None  # The points that the source gave for each answer.
     credit: Floats | None = None  # From markers, for an answer marked by hand; NaN until then.
     overrides: Floats | None = None  # The source's credit where the key gives another; else NaN.
+    not_asked: Mask | None = None  # Who was not given it, where the source tells.
     declared_missing: list[str] = field(default_factory=list)  # Cells that SPSS calls missing.
     is_one_answer: bool = False  # The source says so, whatever commas the cells hold.
     listed: bool = False  # Described by a question sheet or a survey, so not to be second-guessed.

@@ -72,9 +72,9 @@ def review(converted: Converted, file_name: str) -> Review:
     digest = digests.in_any_order(_imported_cells(plan))
     result = Review(converted, survey, file_name, digest, nobody, _known(converted))
     if survey.is_graded and any(question.is_scored for question in converted.questions):
-        totals = _grade(result)
+        totals, maxima = _grade(result)
         if plan.layout.total and not converted.problems:
-            _compare_totals(result, totals)
+            _compare_totals(result, totals, maxima)
     if plan.survey and not plan.choices.again and (repeat := earlier_import(result)):
         converted.problems.insert(0, Problem(repeat, setting="again"))
     elif not result.kept.any():
@@ -157,29 +157,30 @@ def _timed(names: pa.Array, moments: ArrayLike) -> pa.Array:
     return pc.binary_join_element_wise(names, seconds, "\0", null_handling="replace")
 
 
-def _grade(result: Review) -> Floats:
-    """Everybody's total, by the same function that will grade them once they are stored."""
+def _grade(result: Review) -> tuple[Floats, Floats]:
+    """Everybody's total and maximum, by the function that will grade them once they are stored."""
     converted = result.converted
     questions = [copy(question) for question in converted.questions]
     for place, question in enumerate(questions, 1):
         question.pk = place
-    columns = {q.column: answers for q, answers in zip(questions, converted.answers, strict=True)}
+    columns = converted.columns(questions)
     columns["number"] = pa.arange(0, result.plan.size)
     rows = pa.table({name: pa.nulls(result.plan.size) for name in FACTS.names} | columns)
     marks: dict[tuple[int, int], tuple[NDArray[np.int64], Floats]] = {}
     for (place, marking_round), credits in converted.marks.items():
         marked = np.flatnonzero(~np.isnan(credits))
         marks[questions[place].pk, marking_round] = marked, credits[marked]
-    totals, blank = [], []
+    totals, maxima, blank = [], [], []
     anybody_right = np.zeros(sum(question.is_scored for question in questions), bool)
     for start in range(0, len(rows), ROWS_AT_ONCE):
         table = AnswerTable(split(rows.slice(start, ROWS_AT_ONCE), questions)[0])
         scores = grade(result.survey, questions, table, marks)
         totals.append(scores.totals)
+        maxima.append(scores.maxima)
         blank.append(~scores.answered.any(axis=1))
         anybody_right |= (scores.points > 0).any(axis=0) | scores.unmarked.any(axis=0)
-    result.blank, result.maximum = np.concatenate(blank) & result.kept, float(scores.maximum)
-    everyone = np.concatenate(totals)
+    everyone, own_maxima = np.concatenate(totals), np.concatenate(maxima)
+    result.blank, result.maximum = np.concatenate(blank) & result.kept, float(own_maxima.max())
     counted = result.kept & ~(result.blank & result.plan.choices.blank_did_not_sit)
     result.mean = float(everyone[counted].mean()) if len(everyone[counted]) else 0
     pairs = zip(scores.questions, anybody_right, strict=True)
@@ -194,15 +195,15 @@ def _grade(result: Review) -> Floats:
                 % {"names": shorten(", ".join(missed))}
             )
         )
-    return everyone
+    return everyone, own_maxima
 
 
-def _compare_totals(result: Review, ours: Floats) -> None:
+def _compare_totals(result: Review, ours: Floats, maxima: Floats) -> None:
     layout = result.plan.layout
     assert layout.total
     theirs = np.where(result.kept, numbers_in(layout.total.cells), np.nan)
     if layout.total.out_of and result.maximum:  # Moodle scales a test to its own maximum.
-        ours = ours * layout.total.out_of / result.maximum
+        ours = ours * layout.total.out_of / np.where(maxima, maxima, 1)
     rows = np.flatnonzero(abs(theirs - ours) > layout.total.tolerance)
     result.compared, result.differing = int(np.isfinite(theirs).sum()), len(rows)
     result.differences = [

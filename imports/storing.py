@@ -56,8 +56,7 @@ def store(
 
 def _rows(review: Review) -> pa.Table:
     converted = review.converted
-    pairs = zip(converted.questions, converted.answers, strict=True)
-    columns = {question.column: answers for question, answers in pairs}
+    columns = converted.columns(converted.questions)
     if converted.submitted_at is not None:
         columns["submitted_at"] = converted.submitted_at
     if review.plan.choices.blank_did_not_sit:

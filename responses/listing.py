@@ -10,7 +10,7 @@ from analysis.samples.sample import Sample
 from common.searching import contains, matching_ids
 from grading.cohort import Cohort
 from grading.marked_response import Standing
-from surveys.models import Response
+from surveys.models import Question, Response
 from surveys.table.names import sort_keys
 from surveys.table.storage import Mask
 
@@ -24,6 +24,7 @@ class Row:
     standing: Standing | None
     # False for an attempt that another by the same person outranks.
     counts: bool
+    not_asked: list[Question]
 
 
 class Listing:
@@ -55,6 +56,7 @@ class Listing:
                 shown.names[places[number]].as_py(),
                 None if response.did_not_sit else Standing.of(shown.scores, places[number]),
                 counts=number not in outranked,
+                not_asked=shown.not_asked(places[number]),
             )
             for number in wanted.tolist()
             if (response := responses.get(number))

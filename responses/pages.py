@@ -17,7 +17,7 @@ from analysis.workspace.filtering import sample_page
 from common.redirects import next_url
 from grading import marks
 from grading.marked_response import marked_response
-from responses.listing import Listing, blank_numbers
+from responses.listing import Listing, Row, blank_numbers
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.answers import Checked, display, field_names, from_form
 from surveys.models import Question, Response, Survey
@@ -49,11 +49,16 @@ def responses_tab(request: SurveyRequest, sample: Sample) -> HttpResponse:
         "stored": len(listing.everyone),
         "columns": columns,
         "more_columns": len(asked) - len(columns),
-        "rows": [(row, [display(q, row.response.answers) for q in columns]) for row in page],
+        "rows": [(row, [_cell(row, question) for question in columns]) for row in page],
         "is_named": any(row.name for row in page),
         "is_scored": sample.survey.is_graded and any(question.is_scored for question in asked),
     }
     return render(request, "responses/list.html", context)
+
+
+def _cell(row: Row, question: Question) -> str | None:
+    """None if it was not asked."""
+    return None if question in row.not_asked else display(question, row.response.answers)
 
 
 @survey_page(Action.ANALYSE)

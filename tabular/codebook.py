@@ -21,7 +21,9 @@ MISSING = "{} (missing)"  # The missing option that was chosen, where its own ce
 REMOVED = "{} (removed {})"  # A part of a question whose label another has since taken.
 POINTS = "{}_points (of {})"
 BINARY = "{}_binary"
+ASKED = "{}_asked"  # Only for a question that somebody was not given.
 TOTAL, PERCENT = "total", "percent"
+MAXIMUM = "maximum (own)"  # Only where people's maxima differ.
 PASSED = "passed (at {}%)"
 
 SHEET = "Codebook"

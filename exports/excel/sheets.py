@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from analysis.blocks import blocks
 from analysis.blocks.base import Data
 from analysis.formatting import reason
+from analysis.naming import listed
 from analysis.reliability.item_verdicts import WORDS
 from analysis.reliability.wording import BADGE_LOOKS
 from analysis.results import run
@@ -95,6 +96,7 @@ def _item_analysis(name: str, data: Data) -> Sheet:
                 float(question.points),
                 *map(_number, values),
                 item.blanks,
+                *[item.asked] * data["is_estimate"],
                 str(WORDS[item.verdict].label) if item.verdict else None,
                 " ".join(filter(None, dict.fromkeys(advice))),
             ]
@@ -105,6 +107,7 @@ def _item_analysis(name: str, data: Data) -> Sheet:
         _("Points"),
         *figures,
         _("Blanks"),
+        *[_("Asked")] * data["is_estimate"],
         _("Verdict"),
         _("Advice"),
     ]
@@ -127,6 +130,11 @@ def _reliability(name: str, data: Data) -> Sheet:
     ]
     if data["label"]:
         rows.append([_("Verdict"), None, str(BADGE_LOOKS[data["label"]][0])])
+    for each in data["sets"]:
+        words = _("%(items)d questions, %(respondents)d respondents") % vars(each.figures)
+        name_of_set = listed(each.own) or _("the shared questions")
+        label = _("Alpha for the set with %(names)s") % {"names": name_of_set}
+        rows.append([label, _number(each.figures.alpha), reason(each.figures.alpha) or words])
     found = [data["blank_responses"], *data["warnings"]]
     notes = [data["withheld"], *data["notes"], *(each.text for each in found if each)]
     rows += [[_("Note"), None, note] for note in notes if note]

@@ -72,7 +72,7 @@ def _kind(entry: Entry) -> str:
 def _with_points(entry: Entry, questions: list[Question]) -> list[Entry]:
     name = points_name(entry)
     if entry.earned and any(question.name == name for question in questions):
-        return [entry, Entry.of(name, entry.earned)]
+        return [entry, replace(Entry.of(name, entry.earned), not_asked=entry.not_asked)]
     return [entry]
 
 

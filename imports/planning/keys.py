@@ -77,6 +77,7 @@ def _points_as_question(entry: Entry, earned: Column) -> Entry:
     scored = Entry(
         Draft(name, draft.text or draft.name, Score.key, points=draft.points), earned, name
     )
+    scored.not_asked = entry.not_asked
     scored.notes.append(
         _("No key gives these points, so they are imported as they are, beside the answers.")
     )

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from imports.dialect import Dialect
 from imports.layout import ROUNDING, Entry, Layout, Total
 from imports.sources.base import Source, details, holds_times, matching, number_questions, people
@@ -44,6 +46,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         cells = cells.map(lambda cell: cell.replace("\\,", ","))
         earned = table.columns[at + 1]
         questions.append(Entry(draft, cells, table.headers[at], earned, is_one_answer=True))
+    _mark_not_drawn(questions)
     claimed = {*found, *(at + 1 for at in found)}
     counts_end = max(found) + 5  # Then come "n correct", "n incorrect" and "score".
     has_score = len(table.headers) >= counts_end
@@ -55,6 +58,14 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         at = counts_end - 1
         layout.total = Total(table.headers[at], table.columns[at], tolerance=ROUNDING * len(found))
     return layout
+
+
+def _mark_not_drawn(questions: list[Entry]) -> None:
+    """A blank has 0 points, while a question that its group did not draw has none at all."""
+    empty = [~(entry.cells.filled | (entry.earned or entry.cells).filled) for entry in questions]
+    was_given_any = ~np.all(empty, axis=0)
+    for entry, has_nothing in zip(questions, empty, strict=True):
+        entry.not_asked = has_nothing & was_given_any
 
 
 def _kinds(table: Table, count: int) -> dict[str, str]:

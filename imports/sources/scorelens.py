@@ -9,6 +9,7 @@ from imports.dialect import Dialect
 from imports.layout import Entry, Layout, Total
 from imports.sources.base import Source
 from surveys.models import question_types
+from surveys.table.storage import Mask
 from surveys.types.identifier import Identifier
 from surveys.types.number import Number
 from surveys.types.reading.draft import Draft, Role
@@ -37,14 +38,17 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     _read_details(columns, layout)
     scores = _read_scores(columns, layout)
     missing = _put_back_missing(columns)
+    not_asked = _read_not_asked(columns, set(scores))
     layout.entries += _questions(columns, table.codebook, set(scores))
     for entry in layout.entries:
         if entry.draft.missing is None:
             entry.draft.missing = missing.get(entry.header)
+        entry.not_asked = not_asked.get(entry.header)
         if entry.header in scores:
             _score(entry, *scores.pop(entry.header), layout)
     for name, (most, points) in scores.items():  # Their answers' columns have been deleted.
-        layout.entries.append(Entry(Draft(name, type=Score.key, points=most), points, name))
+        draft = Draft(name, type=Score.key, points=most)
+        layout.entries.append(Entry(draft, points, name, not_asked=not_asked.get(name)))
     return layout
 
 
@@ -91,6 +95,7 @@ def _read_scores(columns: dict[str, Column], layout: Layout) -> dict[str, tuple[
         columns.pop(codebook.BINARY.format(name), None)
     if scores:
         columns.pop(codebook.PERCENT, None)
+        columns.pop(codebook.MAXIMUM, None)
         if codebook.TOTAL in columns:
             layout.total = Total(codebook.TOTAL, columns.pop(codebook.TOTAL))
             if not layout.total.cells.filled.all():
@@ -108,6 +113,19 @@ def _put_back_missing(columns: dict[str, Column]) -> dict[str, list[str]]:
         if apart is not None and not (columns[header].filled & apart.filled).any():
             del columns[codebook.MISSING.format(header)]
             columns[header], found[header] = columns[header].joined(apart, ""), list(apart.counts)
+    return found
+
+
+def _read_not_asked(columns: dict[str, Column], scored: set[str]) -> dict[str, Mask]:
+    """By question, who was not given it."""
+    names = {*scored, *columns, *(header.partition("[")[0] for header in columns)}
+    found = {}
+    for name in names:
+        asked = columns.get(codebook.ASKED.format(name))
+        if asked is None or not {"0"} <= asked.counts.keys() <= {"0", "1"}:
+            continue
+        found[name] = asked.where("0".__eq__)
+        del columns[codebook.ASKED.format(name)]
     return found
 
 
@@ -182,10 +200,11 @@ def _described(cells: Column, described: codebook.Description) -> Entry:
 
 def _score(entry: Entry, most: float, points: Column, layout: Layout) -> None:
     entry.draft.points, entry.listed = most, True
-    if layout.total and (layout.total.cells.filled & ~points.filled).any():
+    unmarked = ~points.filled if entry.not_asked is None else ~(points.filled | entry.not_asked)
+    if layout.total and (layout.total.cells.filled & unmarked).any():
         entry.mark_by_hand(points)
     elif entry.draft.type in ("", Number.key) and all(
-        (answer or "0") == earned for answer, earned in entry.cells.pairs(points)[0]
+        (answer or "0") == (earned or "0") for answer, earned in entry.cells.pairs(points)[0]
     ):
         entry.draft.type = Score.key
     else:

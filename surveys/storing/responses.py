@@ -95,6 +95,21 @@ def edit(
 
 
 @transaction.atomic
+def set_asked(response: Response, asked: Mapping[Question, bool], user: User) -> None:
+    """Say whether this person was given these questions, whatever their lineup says."""
+    if not asked:
+        return
+    lock(response)
+    response.refresh_from_db(fields=["answers"])
+    response.answers |= {question.asked_column: was for question, was in asked.items()}
+    with _rewriting(response.survey, [response.number]):
+        response.save(update_fields=["answers"])
+    names = ", ".join(sorted(question.name for question in asked))
+    note = _("Changed whether these were asked: %(names)s") % {"names": names}
+    history.add_entry(response.survey, user, note, response)
+
+
+@transaction.atomic
 def resubmit(
     response: Response,
     questions: Sequence[Question],

@@ -78,7 +78,9 @@ message("For weighted kappa on these, use irr::kappa2(ratings(a, b), ...), as ir
 {% endif %}{% if points %}
 item_points <- responses[{% if has_repeats %}responses$attempt == 1{% endif %}, {{ points }}, drop = FALSE]
 # An item waits until all its answers are marked. A blank answer has already scored 0.
-item_points <- item_points[!vapply(item_points, anyNA, NA)]
+{% if has_unasked %}# An item that somebody was not asked is left out too.
+writeLines("These figures are for the items that everybody was asked.")
+{% endif %}item_points <- item_points[!vapply(item_points, anyNA, NA)]
 item_binary <- item_points
 item_binary[] <- lapply(item_points, function(points) as.numeric(points > 0))
 

@@ -19,6 +19,17 @@ def test_answers_come_back_as_they_were_sent_with_their_score(api, url):
     assert api.get(f"{url}/responses/").json()["results"] == [created]
 
 
+def test_a_question_that_was_not_asked_is_named_and_is_in_no_maximum(api, url):
+    given = {"answers": {"pick": "A"}, "not_asked": ["ticks"]}
+    created = api.post(f"{url}/responses/", given).json()
+    assert (created["not_asked"], created["score"]["percent"]) == (["ticks"], 100)
+    assert api.get(f"{url}/responses/").json()["results"] == [created]
+    refused = api.patch(f"{url}/responses/1/", {"not_asked": ["pick", "oops"]})
+    assert refused.json()["not_asked"].keys() == {"pick", "oops"}
+    changed = api.patch(f"{url}/responses/1/", {"not_asked": ["size"]}).json()
+    assert (changed["not_asked"], changed["score"]["percent"]) == (["size"], 50)
+
+
 def test_each_bad_answer_is_named_and_nothing_is_stored(api, survey, url):
     refused = api.post(f"{url}/responses/", {"answers": {"pick": "Z", "size": "big", "oops": 1}})
     assert refused.json()["answers"].keys() == {"pick", "size", "oops"}

@@ -105,13 +105,14 @@ def test_moodle_answers_follow_their_question_and_attempts_their_person():
     assert first != second == third
 
 
-def test_moodle_questions_drawn_at_random_are_not_graded():
+def test_moodle_questions_drawn_at_random_are_graded_and_pointed_out():
     content = sample("moodle-responses.csv").replace(b"Largest planet: Venus", b"Red planet: Venus")
 
     review = reviewed(content)
 
-    assert not review.survey.is_graded
-    assert "drawn at random" in review.plan.layout.notes[-1]
+    assert review.survey.is_graded
+    assert (review.differing, review.problems) == (0, [])
+    assert any("drawn at random" in note for note in review.plan.layout.notes)
 
 
 def test_canvas_escaped_commas_and_partial_credit_are_understood():

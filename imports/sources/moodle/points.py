@@ -91,7 +91,7 @@ def _solve(
 ) -> Solution | None:
     credits = [_expected(question) for question in asked]
     codes = [question.entry.cells.codes for question in asked]
-    weights = np.ones(len(asked))
+    weights, given = np.ones(len(asked)), np.transpose([question.given for question in asked])
     if frees_answers or frees_weights:
         free = [(q, at) for q, each in enumerate(asked) for at in _doubtful(each) if frees_answers]
         if len(free) + len(asked) > MOST_UNKNOWNS:
@@ -100,11 +100,14 @@ def _solve(
             credits[q][at] = 0
         rows = np.flatnonzero(np.isfinite(grades))[:MOST_ROWS]
         known = np.transpose([credit[c[rows]] for credit, c in zip(credits, codes, strict=True)])
-        known = np.vstack([known, weights])  # Full credit on everything earns the maximum.
+        # Full credit on all that somebody was given earns the maximum.
+        draws = np.unique(given[rows][given[rows].any(axis=1)], axis=0)
+        known = np.vstack([known, draws])
         if not frees_weights:
             known = known.sum(axis=1, keepdims=True)
-        gave = [np.append(codes[q][rows] == at, False) for q, at in free]
-        points = _only_solution(np.column_stack([known, *gave]), np.append(grades[rows], out_of))
+        gave = [np.pad(codes[q][rows] == at, (0, len(draws))) for q, at in free]
+        sums = np.append(grades[rows], [out_of] * len(draws))
+        points = _only_solution(np.column_stack([known, *gave]), sums)
         if points is None or (worth := points[: known.shape[1]] * weights).min() < 10 * ROUNDING:
             return None
         if frees_answers != frees_weights and len(rows) < EVIDENCE * np.sum(points > ROUNDING):
@@ -115,7 +118,8 @@ def _solve(
         is_round = np.allclose(worth * 4, np.round(worth * 4), atol=0.05)
         weights = np.array([_simple(each) for each in (worth if is_round else worth / worth.min())])
     totals = sum(w * credit[c] for w, credit, c in zip(weights, credits, codes, strict=True))
-    differs = abs(totals * out_of / weights.sum() - grades) > ROUNDING
+    maxima = given @ weights
+    differs = abs(totals * out_of / np.where(maxima, maxima, 1) - grades) > ROUNDING
     return None if differs.any() else Solution(weights, credits)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from imports.layout import Entry
+from surveys.table.storage import Mask
 from surveys.types.multiple import MultipleChoice
 from surveys.types.number import Number
 from surveys.types.reading.draft import Draft
@@ -31,6 +32,12 @@ class Asked:
     is_typed: bool = False  # So Moodle may accept more than the one answer that it shows.
     is_matching: bool = False  # Each pair earns its share, and a wrong one loses nothing.
 
+    @property
+    def given(self) -> Mask:
+        """Who met it."""
+        not_asked = self.entry.not_asked
+        return np.ones(len(self.entry.cells), bool) if not_asked is None else ~not_asked
+
 
 def read_questions(slots: list[Slot], notes: list[str]) -> list[Asked]:
     """A column is a position in the test, where each person may have met another question."""
@@ -46,12 +53,13 @@ def read_questions(slots: list[Slot], notes: list[str]) -> list[Asked]:
     if len(asked) > len(slots):
         notes.append(
             _(
-                "People were given different questions, drawn at random. The answers are sorted "
-                "by question and left ungraded, as a question not given would count as wrong."
+                "People were given different questions, drawn at random. Each is graded on those "
+                "that they were given."
             )
         )
-        for question in asked:
-            question.entry.draft.answer = []
+        for question, places in zip(asked, met.values(), strict=True):
+            if all(texts for _slot, texts in places):
+                question.entry.not_asked = ~np.any([_met(*place) for place in places], axis=0)
     return asked
 
 
@@ -102,13 +110,17 @@ def _question(number: int, places: Places) -> Asked:
     return Asked(entry, not options and draft.type != MultipleChoice.key, is_matching)
 
 
+def _met(slot: Slot, texts: list[str]) -> Mask:
+    return slot["question"].where(set(texts).__contains__)
+
+
 def _gather(places: Places, part: str) -> Column:
     """Each person's cell from the position where they met the question."""
     gathered: Column | None = None
     for slot, texts in places:
         cells = slot[part]
         if texts:
-            met = slot["question"].where(set(texts).__contains__)
+            met = _met(slot, texts)
             cells = Column.of([*cells.values, ""], np.where(met, cells.codes, len(cells.values)))
             cells = cells.take(np.arange(len(cells)))
         gathered = cells if gathered is None else gathered.joined(cells, "; ")

@@ -53,9 +53,9 @@ def test_people_without_a_group_are_left_out_and_small_groups_are_named():
 
 
 def test_somebody_who_was_never_asked_for_a_group_did_not_leave_it_blank():
-    survey = survey_of(simulated(100)[1], Track=({"options": ["X", "Y"], "points": 0}, [""] * 100))
-    group, track = survey.questions.filter(name__in=["Group", "Track"])
-    change(track, show_if={"question": group.pk, "options": [group.options[0].id]})
+    survey = survey_of(
+        simulated(100)[1], Track=({"options": ["X", "Y"], "points": 0}, ["", None] * 50)
+    )
     assert result(survey, "dif", by="Track")["without_group"] == 50
 
 
