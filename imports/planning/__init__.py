@@ -11,7 +11,7 @@ from imports.planning.appending import fit_to_survey
 from imports.planning.describing import apply_sheet, apply_variables, name_distinctly
 from imports.planning.doubts import odd_rows, points_without_key, short_rows, stray_words
 from imports.planning.keys import recover_key
-from imports.planning.kinds import decide_type
+from imports.planning.kinds import decide_type, keep_last_time, read_as_points
 from imports.planning.negatives import read_negatives
 from imports.planning.options import find_options, in_series, share_options
 from imports.planning.roles import give_column_roles, open_questions, table_and_source
@@ -19,21 +19,14 @@ from imports.questions.sheet import type_or_role_named
 from imports.sources import plain
 from imports.sources.base import Source
 from surveys.models import Survey
-from surveys.types.date import Date
-from surveys.types.long_text import LongText as LongText
-from surveys.types.number import Number as Number
-from surveys.types.rating import Rating as Rating
 from surveys.types.reading.base import KeyControl
-from surveys.types.reading.draft import Draft, Role
-from surveys.types.score import Score
-from surveys.types.single import SingleChoice as SingleChoice
-from surveys.types.text import ShortText as ShortText
+from surveys.types.reading.draft import Draft
 from tabular import limits
 from tabular.errors import CellError as CellError
 from tabular.errors import UnreadableError
 from tabular.grid import Grid
 from tabular.headers import names_a_result, stated_maximum
-from tabular.numbers import is_number, number_or_none
+from tabular.numbers import is_number
 from tabular.roles import ColumnRole, Reading
 from tabular.table import Table
 
@@ -133,9 +126,7 @@ def _infer(plan: Plan) -> None:
             draft.answer, draft.points = [], None
     if plan.choices.scored:
         for entry in score_candidates(plan):
-            entry.draft.type, entry.draft.answer = Score.key, []
-            stated = number_or_none(stated_maximum(entry.header)) or entry.draft.points
-            entry.draft.points = plan.choices.out_of or stated
+            read_as_points(entry, plan.choices.out_of)
     unlisted = [entry for entry in layout.entries if not entry.draft.options]
     for entry in unlisted:
         find_options(entry)
@@ -148,9 +139,7 @@ def _infer(plan: Plan) -> None:
     for entry in layout.entries:
         if entry.draft.graded and not (entry.draft.answer or entry.draft.points):
             entry.draft.points = plan.choices.out_of or entry.draft.points
-    times = [entry for entry in layout.entries if entry.draft.role is Role.SUBMITTED]
-    for entry in times[:-1]:
-        entry.draft.read_as(Date.key)
+    keep_last_time(layout.entries)
 
 
 def _correct(entry: Entry, correction: dict[str, Any]) -> None:

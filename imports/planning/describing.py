@@ -8,10 +8,9 @@ from dataclasses import fields
 from django.utils.translation import gettext as _
 
 from imports.layout import Entry
+from imports.planning.kinds import type_of_variable
 from imports.sources.base import squeezed
-from surveys.types.rating import Rating
 from surveys.types.reading.draft import Draft
-from surveys.types.single import SingleChoice
 from tabular.errors import UnreadableError, shorten
 from tabular.grid import Variable
 
@@ -79,8 +78,7 @@ def apply_variables(entries: list[Entry], variables: list[Variable]) -> None:
     for entry in entries:
         if not entry.draft.type_or_role and (variable := by_name.get(entry.header)):
             draft = Draft("", variable.label, options=list(variable.codes), codes=variable.codes)
-            if variable.codes:
-                draft.type = Rating.key if variable.is_ordinal else SingleChoice.key
+            draft.type = type_of_variable(variable)
             draft.missing, entry.declared_missing = variable.missing or None, variable.missing
             describe(entry, draft)
 

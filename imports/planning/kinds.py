@@ -1,4 +1,4 @@
-"""Telling what a column holds from its header, its cells and its key."""
+"""Every guess at a type: from a column's header, cells and key, or from what describes it."""
 
 import re
 from itertools import islice
@@ -11,12 +11,13 @@ from surveys.types.long_text import LongText
 from surveys.types.multiple import MultipleChoice
 from surveys.types.number import Number
 from surveys.types.rating import Rating
-from surveys.types.reading.draft import Role
+from surveys.types.reading.draft import Draft, Role
 from surveys.types.score import Score
 from surveys.types.single import SingleChoice
 from surveys.types.text import ShortText
 from tabular.dates import YEAR_LAST, date_order, is_moment, is_time
-from tabular.headers import names_a_person, names_a_time
+from tabular.grid import Variable
+from tabular.headers import names_a_person, names_a_time, stated_maximum
 from tabular.numbers import is_number, is_numeric_key, number_or_none
 from tabular.roles import ColumnRole
 from tabular.selections import letters_in, look_like_selections, selections
@@ -50,6 +51,38 @@ def decide_type(entry: Entry, layout: Layout, separator: str) -> None:
         draft.type, draft.points = LongText.key, draft.points if entry.earned else None
     if not (cells or entry.listed or entry.earned or draft.graded or draft.options):
         draft.read_as(Role.SKIP)
+
+
+def read_as_points(entry: Entry, out_of: float | None) -> None:
+    entry.draft.type, entry.draft.answer = Score.key, []
+    stated = number_or_none(stated_maximum(entry.header)) or entry.draft.points
+    entry.draft.points = out_of or stated
+
+
+def keep_last_time(entries: list[Entry]) -> None:
+    """A response is submitted once, so earlier columns of times are dates."""
+    for entry in [entry for entry in entries if entry.draft.role is Role.SUBMITTED][:-1]:
+        entry.draft.read_as(Date.key)
+
+
+def type_of_variable(variable: Variable) -> str:
+    """Empty if SPSS's labels do not tell."""
+    if not variable.codes:
+        return ""
+    return Rating.key if variable.is_ordinal else SingleChoice.key
+
+
+def type_without_cells(draft: Draft) -> str:
+    """With no answers to look at, a row's type follows from its options and its key."""
+    if draft.options:
+        return MultipleChoice.key if len(draft.answer) > 1 else SingleChoice.key
+    return Number.key if draft.answer and all(map(is_numeric_key, draft.answer)) else ShortText.key
+
+
+def may_name_people(entry: Entry) -> bool:
+    is_distinct = max(entry.cells.counts.values()) == 1 and entry.cells.filled.all()
+    guess = entry.draft.type_or_role or guess_kind(entry, "")
+    return guess == Identifier.key or (guess == ShortText.key and bool(is_distinct))
 
 
 def _holds_points(entry: Entry) -> bool:

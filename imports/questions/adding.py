@@ -6,19 +6,14 @@ from itertools import count
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
+from imports.planning.kinds import type_without_cells
 from imports.questions.building import question_from
 from imports.questions.found import Found
 from surveys.editing import questions
 from surveys.editing.context import editing
 from surveys.editing.rules import MOST_QUESTIONS
 from surveys.models import Question, ScoreChange, Survey
-from surveys.types.multiple import MultipleChoice
-from surveys.types.number import Number
-from surveys.types.reading.draft import Draft
-from surveys.types.single import SingleChoice
-from surveys.types.text import ShortText
 from tabular.errors import CellError, UnreadableError
-from tabular.numbers import is_numeric_key
 
 NAME_LIMIT = 60
 
@@ -34,7 +29,7 @@ def questions_for(survey: Survey, found: Found) -> list[Question]:
             draft.text = draft.text or draft.name
             draft.name = next(name for name in numbered if name not in taken | wanted)
         try:
-            draft.read_as(draft.type_or_role or _guess_type(draft))
+            draft.read_as(draft.type_or_role or type_without_cells(draft))
             if draft.role or not draft.kind.offered:
                 raise CellError(_("This type describes a column of a file, not a question."))
             draft.reader.complete(draft, ())
@@ -57,10 +52,3 @@ def add_questions(survey: Survey, found: Found, user: User) -> tuple[int, ScoreC
         survey.is_graded |= any(question.key for question in built)
         survey.save()
     return len(built), edit.proposal
-
-
-def _guess_type(draft: Draft) -> str:
-    """With no answers to look at, a row's type follows from its options and its key."""
-    if draft.options:
-        return MultipleChoice.key if len(draft.answer) > 1 else SingleChoice.key
-    return Number.key if draft.answer and all(map(is_numeric_key, draft.answer)) else ShortText.key
