@@ -23,6 +23,7 @@ from surveys.table.answer_table import AnswerTable
 from surveys.table.encoding import FACTS, split
 from surveys.table.loading import load_table
 from surveys.table.storage import Floats
+from surveys.types.naming import naming_questions
 from surveys.types.reading.draft import Role
 from tabular.column import Column, Mask
 from tabular.errors import shorten
@@ -124,7 +125,7 @@ def identities(converted: Converted) -> tuple[AnswerTable, pa.Array, pa.Array] |
     """The survey's responses; and all the names and ids of each, and of each row, as one text."""
     survey = converted.plan.survey
     pairs = zip(converted.questions, converted.answers, strict=True)
-    names = [(question, answers) for question, answers in pairs if question.kind.is_identifier]
+    names = [(question, answers) for question, answers in pairs if naming_questions([question])]
     if survey is None or not names:
         return None
     table = load_table(survey)

@@ -13,14 +13,12 @@ from imports.choices import Choices
 from imports.layout import Entry, Layout, Problem
 from imports.planning.describing import pair_up
 from imports.planning.keys import points_name
-from imports.planning.kinds import guess_kind
+from imports.planning.kinds import guess_kind, may_name_people
 from imports.planning.options import merge_spellings, options_of
 from imports.questions.building import credits_of, draft_of
 from imports.sources.base import squeezed
 from surveys.models import Question
-from surveys.types.identifier import Identifier
 from surveys.types.reading.draft import Draft, Role
-from surveys.types.text import ShortText
 from tabular import limits
 from tabular.errors import CellError, shorten
 from tabular.numbers import plain
@@ -85,7 +83,7 @@ def _place_names(
     spare = [
         entry
         for entry in (layout.entries if places else ())
-        if entry.draft.name not in targets and entry.cells.counts and _may_name_people(entry)
+        if entry.draft.name not in targets and entry.cells.counts and may_name_people(entry)
     ]
     if len(spare) == len(places) == 1 and _both_are_names(spare[0], places[0]):
         targets[spare[0].draft.name] = places[0]
@@ -98,12 +96,6 @@ def _place_names(
         column = spare[0].draft.name
         named = message % {"column": shorten(column), "name": shorten(places[0])}
         yield Problem(named, column, "match", places[0])
-
-
-def _may_name_people(entry: Entry) -> bool:
-    is_distinct = max(entry.cells.counts.values()) == 1 and entry.cells.filled.all()
-    kind = _kind(entry)
-    return kind == Identifier.key or (kind == ShortText.key and bool(is_distinct))
 
 
 def _both_are_names(entry: Entry, place: str) -> bool:

@@ -87,7 +87,22 @@ def test_each_right_pair_of_a_matching_question_earns_its_share():
     question = ("Match: {a; b} -> {1; 2; 3}", "a -> 1; b -> 2")
     rows = [(1, "b -> 2; a -> 1"), (0.5, "a -> 1; b -> 3"), (0, "a -> 2; b -> 1")]
 
-    assert totals(imported(report(1, [question], rows))) == [1, 0.5, 0]
+    survey = imported(report(1, [question], rows))
+
+    assert totals(survey) == [1, 0.5, 0]
+    assert (types(survey)["Q1"], survey.questions.last().text) == ("matching", "Match:")
+    assert labels(survey, "Q1") == ["1", "2", "3"]
+    assert cells(survey, "Q1")[0] == "a → 1; b → 2"
+
+
+def test_embedded_answers_become_blanks():
+    question = ("_____ is on the {Loire; Seine}.", "part 1: Paris; part 2: Seine")
+    rows = [(1, "part 1: paris; part 2: Seine"), (0.5, "part 1: ; part 2: Seine"), (0, "-")]
+
+    survey = imported(report(1, [question], rows))
+
+    assert totals(survey) == [1, 0.5, 0]
+    assert survey.questions.get(type="blanks").text == "[blank 1] is on the [blank 2]."
 
 
 @pytest.mark.parametrize("end", ["", "\n"])

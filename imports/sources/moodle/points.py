@@ -11,9 +11,11 @@ from functools import partial
 import numpy as np
 from django.utils.translation import gettext as _
 
+from common.text import folded
 from imports.layout import ROUNDING, Total
 from imports.sources.moodle.questions import Asked
 from surveys.table.storage import Floats
+from surveys.types.blanks import Blanks
 from surveys.types.multiple import MultipleChoice
 from tabular.errors import shorten
 from tabular.numbers import numbers_in
@@ -62,6 +64,11 @@ def _simplest(asked: list[Asked], grades: Floats, out_of: float) -> Solution | N
 def _expected(question: Asked) -> Floats:
     """What each distinct cell earns if the right answer that the file shows is the whole story."""
     draft, cells = question.entry.draft, question.entry.cells.values
+    if question.right_parts:
+        same = folded if draft.type == Blanks.key else str
+        right = set(map(same, question.right_parts))
+        found = (right.intersection(map(same, cell.split(BETWEEN))) for cell in cells)
+        return np.array([len(each) / len(right) for each in found])
     if draft.type != MultipleChoice.key:
         same = loosely if question.is_typed else str
         accepted = set(map(same, draft.answer))
@@ -69,14 +76,13 @@ def _expected(question: Asked) -> Floats:
     key = set(draft.answer)
     ticks = [set(cell.split(BETWEEN)) - {""} for cell in cells]
     wrong = max(len(set(draft.options).union(*ticks) - key), 1)
-    penalty = 0 if question.is_matching else 1 / wrong
-    return np.array([max(len(t & key) / len(key) - len(t - key) * penalty, 0) for t in ticks])
+    return np.array([max(len(t & key) / len(key) - len(t - key) / wrong, 0) for t in ticks])
 
 
 def _doubtful(question: Asked) -> list[int]:
     """The distinct cells whose credit the file does not show."""
     draft = question.entry.draft
-    if question.is_matching or not (question.is_typed or draft.type == MultipleChoice.key):
+    if not (question.is_typed or draft.type == MultipleChoice.key):
         return []
     cells = enumerate(question.entry.cells.values)
     return [at for at, cell in cells if cell and set(cell.split(BETWEEN)) - {""} != {*draft.answer}]
@@ -153,7 +159,7 @@ def _adopt(question: Asked, credits: Floats) -> None:
             entry.notes.append(note % {"answers": shorten(" | ".join(others))})
             draft.answer += others
             by_key = _expected(question)
-    elif question.is_matching or not np.allclose(by_key, credits):
+    elif not np.allclose(by_key, credits):
         draft.partial_credit, by_key = False, np.floor(by_key)
     entry.override(np.where(np.isclose(by_key, credits), np.nan, credits)[entry.cells.codes])
 

@@ -8,6 +8,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from imports.layout import Entry
+from imports.sources.moodle.parts import part_pattern, read_parts
 from surveys.table.storage import Mask
 from surveys.types.multiple import MultipleChoice
 from surveys.types.number import Number
@@ -19,8 +20,6 @@ from tabular.numbers import is_number
 from tabular.selections import BETWEEN, rejoin, split_labels
 
 PARTS = ("question", "response", "right answer")
-# One side of a matching question, or a numbered part of an embedded-answers one.
-PAIR = re.compile(r".+ -> .+|\w+ \d+: .*", re.S)
 
 Slot = dict[str, Column]  # One position in the test: a column for each of the parts that it has.
 Places = list[tuple[Slot, list[str]]]  # Where a question was met, and in which wordings.
@@ -30,7 +29,8 @@ Places = list[tuple[Slot, list[str]]]  # Where a question was met, and in which 
 class Asked:
     entry: Entry
     is_typed: bool = False  # So Moodle may accept more than the one answer that it shows.
-    is_matching: bool = False  # Each pair earns its share, and a wrong one loses nothing.
+    # Of a question with parts. Each earns its share, and a wrong one loses nothing.
+    right_parts: frozenset[str] = frozenset()
 
     @property
     def given(self) -> Mask:
@@ -85,19 +85,19 @@ def _question(number: int, places: Places) -> Asked:
         )
         return Asked(entry)
     cells = [*rights, *responses.counts]
-    example = _pieces(cells[0]) if cells else []
-    is_matching = len(example) > 1 and all(map(PAIR.fullmatch, example))
-    stem, options = ("", []) if is_matching else _stem_and_options(texts, cells)
+    if cells and (pattern := part_pattern(_pieces(cells[0]))):
+        return Asked(entry, right_parts=read_parts(entry, pattern, rights))
+    stem, options = _stem_and_options(texts, cells)
     if options:
         draft.text, draft.options, draft.order_guessed = stem, options, len(texts) > 1
         parts = {cell: split_labels(_spaced(cell), options, options.__contains__) for cell in cells}
-    elif is_matching or not texts:
+    elif not texts:
         parts = {cell: _pieces(cell) for cell in cells}
     else:
         parts = {cell: [cell] for cell in cells}
     draft.answer = parts[rights[0]] if rights else []
     if len(draft.answer) > 1 or (options and any(len(each) > 1 for each in parts.values())):
-        draft.type, draft.partial_credit = MultipleChoice.key, not is_matching
+        draft.type, draft.partial_credit = MultipleChoice.key, True
         entry.cells = responses.map(lambda cell: cell and BETWEEN.join([*parts[cell], ""]))
     elif options:
         draft.type = SingleChoice.key
@@ -106,8 +106,8 @@ def _question(number: int, places: Places) -> Asked:
         draft.type = Number.key
     elif texts and rights and len(set(cells)) > 2:  # With two, it may be true or false.
         draft.type = ShortText.key
-    entry.is_one_answer = bool(texts or rights) and not is_matching
-    return Asked(entry, not options and draft.type != MultipleChoice.key, is_matching)
+    entry.is_one_answer = bool(texts or rights)
+    return Asked(entry, not options and draft.type != MultipleChoice.key)
 
 
 def _met(slot: Slot, texts: list[str]) -> Mask:
