@@ -9,16 +9,21 @@ from django.utils.translation import gettext as _
 from surveys.models import Question
 
 
+def can_rest_on(source: Question) -> bool:
+    return source.kind.condition_options(source) is not None
+
+
 def cleaned(question: Question, condition: object) -> dict[str, object]:
     """It may rest on a deleted question, and is then in force again once that is restored."""
     given = condition if isinstance(condition, dict) else {}
     others = question.survey.questions(manager="with_removed").exclude(pk=question.pk)
     source = next((other for other in others if other.column == str(given.get("question"))), None)
-    if source is None or not source.kind.has_options:
+    if source is None or not can_rest_on(source):
         raise ValidationError({"show_if": _("A condition needs another question with options.")})
     listed = given.get("options")
     wanted = set(map(str, listed)) if isinstance(listed, list) else set()
-    chosen = [option.id for option in source.all_options if str(option.id) in wanted]
+    options = source.kind.condition_options(source) or []
+    chosen = [option.id for option in options if str(option.id) in wanted]
     if not chosen or len(chosen) < len(wanted):
         raise ValidationError({"show_if": _("Choose the answers that make this question appear.")})
     return {"question": source.pk, "options": sorted(chosen)}
@@ -33,14 +38,14 @@ def source_of(question: Question, questions: Iterable[Question]) -> Question | N
         return None
     earlier = takewhile(lambda other: other.pk != question.pk, questions)
     source = next((other for other in earlier if other.pk == question.show_if["question"]), None)
-    return source if source and source.kind.has_options else None
+    return source if source and can_rest_on(source) else None
 
 
 def hand_over(old: Question, new: Question) -> None:
     """Make the conditions that rest on `old` rest on the question that takes its place."""
     every = old.survey.questions(manager="with_removed")
     for dependent in every.filter(show_if__question=old.pk, superseded=False):
-        if dependent.removed and not new.kind.has_options:
+        if dependent.removed and not can_rest_on(new):
             continue  # It can still be restored, to be shown to everybody.
         dependent.show_if = (dependent.show_if or {}) | {"question": new.pk}
         dependent.save()

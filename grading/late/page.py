@@ -23,6 +23,7 @@ from surveys.models.ending import Ending
 from surveys.taking import late
 from surveys.taking.attempts import finish_overdue
 from surveys.taking.questionnaire import questionnaire_of
+from surveys.types.naming import naming_questions
 
 PAGE_SIZE = 50
 
@@ -109,7 +110,7 @@ def _in_order(endings: QuerySet[Ending]) -> QuerySet[Ending]:
 
 def _cases(survey: Survey, endings: Sequence[Ending]) -> list[Case]:
     questionnaire, cases = questionnaire_of(survey), []
-    identifiers = [question for question in questionnaire.questions if question.kind.is_identifier]
+    identifiers = naming_questions(questionnaire.questions)
     for ending in endings:
         response, counted = ending.response, late.counted_answers(ending)
         answers = late.applied(questionnaire, counted, ending.late)

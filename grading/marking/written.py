@@ -13,7 +13,7 @@ from surveys.table.storage import Mask
 
 def is_written(question: Question) -> bool:
     is_keyed = question.key is not None and question.treatment == Treatment.KEYED
-    return question.survey.is_graded and is_keyed and question.kind.is_free_text
+    return question.survey.is_graded and is_keyed and bool(question.kind.written_column(question))
 
 
 def written_or_404(survey: Survey, question_id: int) -> Question:

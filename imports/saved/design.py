@@ -132,8 +132,9 @@ def _parts(question: Question) -> list[Part]:
 def _with_flags(question: Question) -> list[Option]:
     """Release 0.1.0 recorded neither which options are missing nor which came from answers."""
     flagged = [replace(o, from_answers=question.order_is_guessed) for o in question.all_options]
-    is_worded = not question.kind.takes_several and is_worded_scale(o.label for o in flagged)
-    is_scale = question.key is None and (question.kind.is_numeric or is_worded)
+    grouping = question.kind.as_grouping(question)
+    is_worded = grouping and not grouping.overlaps and is_worded_scale(o.label for o in flagged)
+    is_scale = question.kind.is_ungraded_scale(question.key) or (is_worded and question.key is None)
     return with_usual_missing(flagged) if is_scale else flagged
 
 

@@ -156,7 +156,7 @@ def _read_responses(
         question.kind.check_column(saved[former], columns[question.column])
         if (asked := rows[f"answers.{saved[former].asked_column}"]).null_count < len(asked):
             columns[question.asked_column] = asked
-        if question.kind.has_options:
+        if question.kind.other_columns(question):
             columns[question.other_column] = typed = rows[f"answers.{former}.other"]
             for words in typed.drop_null().unique().to_pylist():
                 clean_text(words, OTHER_LIMIT)

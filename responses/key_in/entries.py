@@ -14,6 +14,7 @@ from surveys.models import Question, Response, Survey
 from surveys.storing import responses
 from surveys.table.loading import load_table
 from surveys.types.base import Answer
+from surveys.types.naming import naming_questions, other_questions
 
 LEADING_ZEROS = re.compile(r"(?<![0-9.])0+(?=[0-9])")
 
@@ -47,7 +48,7 @@ def store(
     survey.lock()  # Two people may be keying in the same entry.
     if not (entry := _named(survey, questions, given)):
         return Stored(responses.submit_once(survey, given, receipt), is_new=True)
-    raters = [q for q in questions if q.column in given and not q.kind.is_identifier]
+    raters = [q for q in other_questions(questions) if q.column in given]
     changed = [q for q in raters if entry.answers.get(q.column) != given[q.column]]
     differing = [q for q in changed if q.column in entry.answers]
     if differing and replace_in != str(entry.number):
@@ -59,7 +60,7 @@ def store(
 def _named(
     survey: Survey, questions: Sequence[Question], given: Mapping[str, Answer]
 ) -> Response | None:
-    names = [question for question in questions if question.kind.is_identifier]
+    names = naming_questions(questions)
     if not any(question.column in given for question in names):
         return None
     table = load_table(survey)

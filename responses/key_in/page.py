@@ -17,6 +17,7 @@ from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Question, Response, Survey
 from surveys.storing import responses
 from surveys.types.base import Answer
+from surveys.types.naming import naming_questions
 
 RECENT = 6
 # Longer lists than the digit keys can cover are picked from a menu, by typing the first letters.
@@ -29,7 +30,9 @@ _RECEIPT = re.compile(r"[\w-]{16,32}", re.ASCII)
 
 @survey_page(Action.EDIT)
 def key_in(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    asked = [q for q in survey.questions.all() if q.kind.is_identifier or can_rate(q)]
+    every = list(survey.questions.all())
+    names = naming_questions(every)
+    asked = [question for question in every if question in names or can_rate(question)]
     errors: dict[str, str] = {}
     stored = clash = None
     if "remove" in request.POST:
@@ -95,7 +98,7 @@ def _clash(error: entries.RatedDifferentlyError) -> str:
 
 def _merged(stored: entries.Stored, asked: Sequence[Question]) -> str:
     held = stored.response.answers
-    name = " ".join(answers.display(q, held) for q in asked if q.kind.is_identifier)
+    name = " ".join(answers.display(q, held) for q in naming_questions(asked))
     message = (
         _("Added to “%(name)s”, which was keyed in before.")
         if stored.changed
@@ -113,7 +116,7 @@ def _remove(request: SurveyRequest) -> None:
 
 def _suggestion(question: Question, recent: Sequence[Response]) -> str:
     """The name after the last one keyed in: "Essay 009" is followed by "Essay 010"."""
-    if not question.kind.is_identifier:
+    if can_rate(question):
         return ""
     if not recent:
         return "1"
@@ -131,6 +134,7 @@ def _field(question: Question, value: str, errors: dict[str, str]) -> dict[str, 
     return {
         "question": question,
         "value": value,
+        "is_rater": can_rate(question),
         "error": errors.get(question.column),
         "options": [(o, next(letters if o.missing else digits, "")) for o in options],
         "has_buttons": bool(options) and (are_digits or len(labels) <= MOST_BUTTONS),

@@ -94,7 +94,7 @@ def answer_key(request: SurveyRequest, survey: Survey) -> HttpResponse:
 
 
 def _rows(survey: Survey, posted: Values | None) -> list[KeyRow]:
-    gradable = (question for question in survey.questions.all() if question.kind.gradable)
+    gradable = (question for question in survey.questions.all() if question.kind.key_inputs)
     return [KeyRow(q, posted) for q in gradable if q.earns_credit or not (q.show_if or q.grid)]
 
 

@@ -19,14 +19,15 @@ from surveys.editing import questions
 from surveys.editing.context import editing
 from surveys.editing.outline import Item, Outline, Row, Stored, duplicated, key_of, place
 from surveys.editing.previews import to_preview
-from surveys.models import Survey, question_types
+from surveys.models import Survey
+from surveys.types.offered import offered_types
 
 
 @survey_page(Action.EDIT)
 @require_safe
 def questions_tab(request: SurveyRequest, survey: Survey) -> HttpResponse:
     outline = Outline(survey)
-    types = [kind for kind in question_types.values() if kind.offered]
+    types = offered_types()
     context = cards.context_of(outline, outline.items) | {"tab": "questions", "types": types}
     return render(request, "surveys/building/questions.html", context)
 

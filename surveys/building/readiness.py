@@ -76,7 +76,7 @@ def _of_survey(survey: Survey, questions: Sequence[Question]) -> Iterator[Proble
 def _of_question(question: Question) -> Iterator[Problem]:
     if not question.text:
         yield Problem(_("It has no wording, so people see only its short name."), question)
-    if question.survey.is_anonymous and question.kind.is_identifier:
+    if question.survey.is_anonymous and naming_questions([question]):
         yield Problem(_("It asks who is answering, so an anonymous survey omits it."), question)
     if question.survey.is_graded and question.is_scored and not question.points:
         yield Problem(_("It has an answer key, but is worth 0 points."), question)
@@ -101,7 +101,7 @@ def _of_condition(question: Question, questions: Sequence[Question]) -> Iterator
 
 
 def _of_key(question: Question) -> Iterator[str]:
-    if question.treatment != Treatment.KEYED or question.show_if or not question.kind.gradable:
+    if question.treatment != Treatment.KEYED or question.show_if or not question.kind.key_inputs:
         return
     if question.key is None:
         if question.points:

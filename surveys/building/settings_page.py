@@ -64,7 +64,7 @@ def settings_tab(request: SurveyRequest, survey: Survey) -> HttpResponse:
 def enable_grading(request: SurveyRequest, survey: Survey) -> HttpResponse:
     keys.change(survey, request.user, is_graded=True)
     onward = next_url(request, reverse("survey-questions", args=[survey.pk]))
-    gradable = [question for question in survey.questions.all() if question.kind.gradable]
+    gradable = [question for question in survey.questions.all() if question.kind.key_inputs]
     if gradable and not any(question.is_scored for question in gradable):
         messages.success(request, _("Grading is on. Now mark the right answers."))
         answer_key = reverse("survey-answer-key", args=[survey.pk])

@@ -181,7 +181,7 @@ def _replace(question: Question, fields: dict[str, Any]) -> Question:
     kind = question_types[fields["type"]]
     carried = ["name", "text", "position", "required", "explanation", "marking_notes", "topics"]
     kept = {name: getattr(question, name) for name in carried}
-    kept["points"] = question.points if question.kind.gradable else kind.first_points
+    kept["points"] = question.points if question.kind.key_inputs else kind.first_points
     successor = Question(survey=question.survey, show_if=question.show_if)
     kind.inherit(successor, question)
     _save(successor, kept | fields)

@@ -8,6 +8,7 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.utils.translation import gettext as _
 
 from surveys.answers import field_names
+from surveys.conditions import can_rest_on
 from surveys.editing.design import Design
 from surveys.models import Question, Response
 from surveys.table.loading import load_table
@@ -67,7 +68,7 @@ def _of_question(question: Question, design: Design) -> Iterator[Breach]:
         message = _("Everybody must see a graded question, and %(name)s has a condition.")
         yield "show_if", message % named
     source = design.questions.get(str((question.show_if or {}).get("question")))
-    if source and not source.kind.has_options:
+    if source and not can_rest_on(source):
         message = _("%(name)s is shown depending on its options. Remove that condition first.")
         yield "type", message % named
     for label in question.kind.retired_in_key(question):

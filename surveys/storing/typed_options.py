@@ -18,7 +18,8 @@ Answers = Mapping[str, Answer]
 
 def may_be_typed(question: Question, option: Option) -> bool:
     """Not a right answer, a letter or a word such as "False" or "Agree": those are nobody's own."""
-    if not option.from_answers or question.kind.is_numeric or option.id in question.right_options:
+    is_point = question.kind.as_measure(question) is not None
+    if not option.from_answers or is_point or option.id in question.right_options:
         return False
     return not (len(option.label) < 2 or option.missing or scale_with([option.label]))
 

@@ -29,14 +29,14 @@ def answer_schema(questions: Iterable[Question], *, others: bool = True) -> pa.S
     fields = {}
     for question in questions:
         fields[question.column] = question.kind.storage.arrow_type
-        if others and question.kind.has_options:
-            fields[question.other_column] = pa.string()
+        if others:
+            fields |= dict.fromkeys(question.kind.other_columns(question), pa.string())
     return pa.schema(fields)
 
 
 def unread_schema(questions: Iterable[Question]) -> pa.Schema:
     """Answers that could not be read are kept in a response, but are in no table."""
-    return pa.schema({q.unread_column: pa.string() for q in questions if not q.kind.has_options})
+    return pa.schema({name: pa.string() for q in questions for name in q.kind.unread_columns(q)})
 
 
 def asked_schema(questions: Iterable[Question]) -> pa.Schema:

@@ -11,7 +11,8 @@ from surveys.table.answer_table import AnswerTable
 def respondent_names(survey: Survey, questions: Sequence[Question], table: AnswerTable) -> pa.Array:
     """Who gave each response, by the roster or else by its identifiers; null if nobody knows."""
     names = pa.nulls(len(table), pa.string())
-    if identifiers := [table[q].fill_null("") for q in questions if q.kind.is_identifier]:
+    given = (question.kind.names(question, table) for question in questions)
+    if identifiers := [each for each in given if each is not None]:
         joined = pc.utf8_trim_whitespace(pc.binary_join_element_wise(*identifiers, " "))
         names = pc.if_else(pc.equal(joined, ""), names, joined)
     if table.participants.any():

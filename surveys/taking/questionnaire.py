@@ -16,6 +16,7 @@ from surveys.taking.entries import Values
 from surveys.types.aliases import as_ids
 from surveys.types.base import Answer
 from surveys.types.form import field_name
+from surveys.types.naming import other_questions
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Questionnaire:
         self.is_graded = survey.is_graded
         self.sections = sections
         # A question removed during an attempt keeps its answer, in case it is restored.
-        self.accepted = [q for q in questions if not (survey.is_anonymous and q.kind.is_identifier)]
+        self.accepted = other_questions(questions) if survey.is_anonymous else list(questions)
         self.questions = [question for question in self.accepted if not question.removed]
         self.by_name = {name: q for q in self.accepted for name in field_names(q)}
         self.pages = _paginate([*self._sections_to_show(questions), *self.questions])

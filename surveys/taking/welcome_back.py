@@ -7,12 +7,13 @@ from django.shortcuts import redirect, render
 
 from common.text import folded
 from common.tokens import new_token
-from surveys.answers import field_names
 from surveys.models import Survey
 from surveys.taking import device, entrance, entries
 from surveys.taking.attempts import finish_overdue
 from surveys.taking.fields import values_from
 from surveys.taking.visit import Visit
+from surveys.types.form import field_name
+from surveys.types.naming import naming_questions
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def ask(request: HttpRequest, visit: Visit) -> HttpResponse | None:
 def _visitors(at_link: Visit, receipts: list[str]) -> list[Visitor]:
     survey, questionnaire = at_link.survey, at_link.questionnaire
     finish_overdue(survey)
-    identifiers = [question for question in questionnaire.accepted if question.kind.is_identifier]
+    identifiers = naming_questions(questionnaire.accepted)
     visitors = []
     for receipt in receipts:
         visit = Visit(survey, None, receipt)
@@ -65,7 +66,7 @@ def _visitors(at_link: Visit, receipts: list[str]) -> list[Visitor]:
             values = dict(values_from(identifiers, visit.response.answers))
         elif visit.ending:
             values = entries.values_of(visit.ending.late)
-        names = (name for q in identifiers for name in values.get(field_names(q)[0], []))
+        names = (name for q in identifiers for name in values.get(field_name(q), []))
         if visit.is_stored and visit.owner_id is None:
             visitors.append(Visitor(visit, frozenset(filter(None, map(folded, names)))))
     return visitors

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from django.utils.translation import gettext_lazy as _
+
 from surveys.models import Option, Part, Question
 from surveys.types.form import Values
 from surveys.types.inputs import Input
@@ -77,7 +79,9 @@ class Authored:
     # Drawn under the wording, with `form`, and with what `editor_context` returns as `own`.
     editor_template = "surveys/types/editors/plain.html"
     setting_inputs: tuple[Input, ...] = ()
+    # Without any, it cannot be graded.
     key_inputs: tuple[Input, ...] = ()
+    penalty_input: Input | None = Input("penalty", _("Penalty if wrong"))
     # What a new question starts with.
     first_options: tuple[str, ...] = ()
     first_points = 1

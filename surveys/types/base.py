@@ -67,7 +67,7 @@ class QuestionType(Authored, Asked, Analysed, ABC):
 
     def is_ungraded_scale(self, key: Key | None) -> bool:
         """Whether an option worded like "Not applicable" is missing by default."""
-        return self.has_options and self.is_numeric and key is None
+        return False
 
     def clean_settings(self, settings: Mapping[str, Any]) -> Settings:
         return {}
@@ -118,8 +118,28 @@ class QuestionType(Authored, Asked, Analysed, ABC):
         """The reverse, for `clean_key` to check."""
         return given
 
+    def other_columns(self, question: Question) -> list[str]:
+        """Where a response keeps words that were typed beside its answer."""
+        return []
+
+    def unread_columns(self, question: Question) -> list[str]:
+        """Where a response keeps what `unreadable` returns."""
+        return [question.unread_column]
+
+    def written_column(self, question: Question) -> str | None:
+        """Where a marker finds the words to read. None unless it can be marked by hand."""
+        return None
+
+    def names(self, question: Question, table: AnswerTable) -> pa.Array | None:
+        """What each response's answer adds to its name, for a type that says who is answering."""
+        return None
+
+    def condition_options(self, question: Question) -> list[Option] | None:
+        """Those that another question's condition can name. None if no condition can rest on it."""
+        return None
+
     def chose(self, column: Column, option_id: int) -> Mask:
-        """Who picked an option, for a type that `has_options`."""
+        """Who picked one of its `condition_options`."""
         raise NotImplementedError
 
     def spellings(self, question: Question, column: Column) -> Spellings | None:
@@ -146,7 +166,7 @@ class QuestionType(Authored, Asked, Analysed, ABC):
 
     def penalty(self, question: Question) -> Decimal:
         """What an answer that earns no credit costs."""
-        return question.penalty if self.takes_penalty else Decimal(0)
+        return question.penalty if self.penalty_input else Decimal(0)
 
     def credit(self, column: Column, key: Key) -> Floats:
         """Each answer's share of the points: 0 for a blank, NaN where a person must mark it."""

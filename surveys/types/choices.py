@@ -96,6 +96,15 @@ class ChoiceType(QuestionType):
     def chosen(self, question: Question, answer: Answer) -> list[Option]:
         return [option for option in question.all_options if option.id in self.ids_in(answer)]
 
+    def other_columns(self, question: Question) -> list[str]:
+        return [question.other_column]
+
+    def unread_columns(self, question: Question) -> list[str]:
+        return []
+
+    def condition_options(self, question: Question) -> list[Option]:
+        return question.all_options
+
     def field(self, question: Question) -> Piece:
         shuffled = Shuffled.NEVER if question.grid else Shuffled.WITH_OPTIONS
         retired = [option for option in question.all_options if option.retired]
@@ -151,7 +160,7 @@ class ChoiceType(QuestionType):
         return given | {"options": [option_named(question, str(label)) for label in labels]}
 
     def revise(self, question: Question, revision: Revision) -> None:
-        question.all_options = revision.options(is_scale=self.is_numeric)
+        question.all_options = revision.options()
 
     def reads_answers_to(self, question: Question) -> bool:
         return question.kind.storage is self.storage

@@ -32,6 +32,7 @@ class Date(TextType):
     reader = DateReader()
     measure = Measure.SCALE
     gradable = False
+    first_points = 0
 
     def clean(self, question: Question, value: object) -> str | None:
         if (text := super().clean(question, value)) is None:

@@ -1,6 +1,8 @@
+import pyarrow as pa
 from django.utils.translation import gettext_lazy as _
 
-from surveys.models import question_types
+from surveys.models import Question, question_types
+from surveys.table.answer_table import AnswerTable
 from surveys.types.text import TextType
 
 
@@ -15,3 +17,7 @@ class Identifier(TextType):
     icon = "user"
     is_identifier = True
     gradable = False
+    first_points = 0
+
+    def names(self, question: Question, table: AnswerTable) -> pa.Array:
+        return table[question].fill_null("")

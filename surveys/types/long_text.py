@@ -40,6 +40,7 @@ class LongText(TextType):
     reader = EssayReader("essay", "long text")
     limit = 100_000
     takes_penalty = False
+    penalty_input = None
     key_inputs = (Input("by_hand", _("Mark by hand"), "tick", starts_ticked=True),)
 
     def clean_key(self, question: Question, key: Mapping[str, Any]) -> Key:

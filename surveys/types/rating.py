@@ -7,8 +7,8 @@ from common.text import clean_text
 from surveys.models import Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Floats
-from surveys.types.authoring import Flaw
-from surveys.types.base import Measure, Settings
+from surveys.types.authoring import Flaw, Revision
+from surveys.types.base import Key, Measure, Settings
 from surveys.types.choices import option_codes
 from surveys.types.figures import Measurement
 from surveys.types.form import Piece
@@ -40,6 +40,12 @@ class Rating(SingleChoice):
     first_points = 0
     editor_template = "surveys/types/editors/rating.html"
     card_style = "scale"
+
+    def is_ungraded_scale(self, key: Key | None) -> bool:
+        return key is None
+
+    def revise(self, question: Question, revision: Revision) -> None:
+        question.all_options = revision.options(is_scale=True)
 
     def field(self, question: Question) -> Piece:
         """“Not applicable” stands apart, or it would be read as the end of the scale."""

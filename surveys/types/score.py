@@ -50,6 +50,7 @@ class Score(Number):
     icon = "target"
     reader = PointsReader()
     takes_penalty = False
+    penalty_input = None
     offered = False
     key_inputs = (Input("out_of", _("Scored out of")),)
 

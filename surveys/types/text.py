@@ -46,6 +46,9 @@ class TextType(QuestionType):
     def clean(self, question: Question, value: object) -> str | None:
         return None if value is None else clean_text(value, self.limit) or None
 
+    def written_column(self, question: Question) -> str:
+        return question.column
+
     def texts(self, question: Question, table: AnswerTable) -> Column:
         return table.prose(question.column) if self.storage.is_prose else table[question]
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from surveys.building.editors import option_rows
 from surveys.building.editors.base import Editor, error_slot, ticked
 from surveys.building.widgets import Switch
+from surveys.conditions import can_rest_on
 from surveys.editing import questions
 from surveys.models import Option, Question, Response
 from surveys.types.form import Values, last
@@ -46,7 +47,7 @@ class AnswerableEditor(Editor):
             other
             for other in self.outline.rows
             if isinstance(other, Question)
-            and other.kind.has_options
+            and can_rest_on(other)
             and (
                 other.column in (stored, self._source_id)
                 or not (other.removed or (own and other.position >= own.position))

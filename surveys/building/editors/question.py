@@ -19,6 +19,7 @@ from surveys.models import Question, question_types
 from surveys.types.authoring import Written
 from surveys.types.base import QuestionType
 from surveys.types.form import Values, last
+from surveys.types.offered import offered_types
 
 TRUE_FALSE = "true-false"
 DEFAULT_TYPE = "single"
@@ -126,13 +127,15 @@ class QuestionEditor(AnswerableEditor):
 
     @property
     def types(self) -> list[QuestionType]:
-        return [
-            kind for kind in question_types.values() if kind.offered or kind is self.question_type
-        ]
+        return offered_types(self.question_type)
 
     @property
     def is_gradable(self) -> bool:
-        return self.survey.is_graded and self.question_type.gradable
+        return self.survey.is_graded and bool(self.question_type.key_inputs)
+
+    @property
+    def has_markers(self) -> bool:
+        return bool(self.question_type.written_column(self.stored))
 
     @cached_property
     def option_rows(self) -> list[option_rows.OptionRow]:
@@ -201,8 +204,7 @@ class QuestionEditor(AnswerableEditor):
             if not self.cleaned_data["graded"]:
                 return questions.UNGRADED | {"points": 0}
             return inputs.read_scoring(draft, "key", {**self.values, **own})
-        points = draft.kind.first_points if draft.kind.gradable else 0
-        scoring: dict[str, Any] = {} if self.question else {"points": points}
+        scoring: dict[str, Any] = {} if self.question else {"points": draft.kind.first_points}
         if written.holds_key and not last(self.values, "show_if"):
             scoring["key"] = inputs.read_key(
                 draft, "key", {**inputs.scoring_shown(draft, "key"), **own}

@@ -4,6 +4,10 @@ from html.parser import HTMLParser
 
 from django.urls import reverse
 
+from surveys.editing import questions
+from tests.contract.examples import EXAMPLES
+from tests.factories import add_question
+
 HTMX = {"HX-Request": "true"}
 
 
@@ -71,3 +75,10 @@ def new_question(client, survey, preset="single", **changes):
 
 def names(survey):
     return [question.name for question in survey.questions.all()]
+
+
+def add_example(survey, type, **fields):
+    example = EXAMPLES[type]
+    question = add_question(survey, type, **fields | example.design)
+    key = example.key and question.kind.key_from_json(question, example.key)
+    return questions.edit(question, None, key=key, confirmed=True).question

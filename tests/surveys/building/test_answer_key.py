@@ -4,8 +4,7 @@ from surveys.editing import keys, questions
 from surveys.editing.context import editing
 from surveys.models import ScoreChange, question_types
 from tests.factories import add_question, answer
-from tests.surveys.building.support import url, values_in
-from tests.surveys.test_question_types import EXAMPLES
+from tests.surveys.building.support import add_example, url, values_in
 
 
 @pytest.fixture
@@ -38,7 +37,7 @@ def test_all_keys_and_points_are_saved_as_one_change(survey, page):
 
 def test_an_untouched_page_changes_nothing_for_any_type(survey, page):
     for type in question_types:
-        add_question(survey, type, EXAMPLES[type][1])
+        add_example(survey, type)
     changes = ScoreChange.objects.count()
     page.load()
     assert page.save().status_code == 302

@@ -5,9 +5,16 @@ import pytest
 from analysis.samples.sample import Sample
 from surveys.editing import questions
 from surveys.models import ScoreChange, question_types
+from tests.contract.examples import EXAMPLES
 from tests.factories import add_question, answer, change
-from tests.surveys.building.support import new_question, open_editor, save, url, values_in
-from tests.surveys.test_question_types import EXAMPLES
+from tests.surveys.building.support import (
+    add_example,
+    new_question,
+    open_editor,
+    save,
+    url,
+    values_in,
+)
 
 
 def test_a_question_is_added_with_its_key_and_points(signed_in, survey):
@@ -62,9 +69,8 @@ def test_each_type_takes_its_own_key(signed_in, survey, preset, typed, key):
 
 @pytest.mark.parametrize("type", question_types)
 def test_saving_an_untouched_question_changes_nothing(signed_in, survey, type):
-    cell, right = EXAMPLES[type]
-    question = add_question(survey, type, right, text="Two\nlines", topics=["Maps, old"])
-    answer(survey, cell)
+    question = add_example(survey, type, text="Two\nlines", topics=["Maps, old"])
+    answer(survey, EXAMPLES[type].first.cell)
     question.refresh_from_db()
     before, changes = question.field_values(), ScoreChange.objects.count()
     assert save(signed_in, survey, open_editor(signed_in, survey, question)).status_code == 200
