@@ -86,7 +86,7 @@ def _give_roles(result: Corrected, shown: Choices, plan: Plan | None, posted: Qu
 
 def _changes(row: Row, posted: QueryDict) -> dict[str, Any]:
     draft, prefix = row.draft, f"{row.place}-"
-    kind = posted[f"{prefix}kind"]
+    kind = str(posted[f"{prefix}kind"])
     if kind != draft.type_or_role:
         return {"kind": kind} if type_or_role_named(kind) else {}
     wanted: dict[str, Any] = {}

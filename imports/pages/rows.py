@@ -58,7 +58,7 @@ class Row:
 
     @property
     def has_points(self) -> bool:
-        return self.draft.is_asked and self.draft.kind.gradable
+        return self.draft.is_asked and bool(self.draft.reader.points_label)
 
     @property
     def takes_several(self) -> bool:

@@ -130,10 +130,10 @@ def _disagreement(theirs: Draft, ours: Draft, question: Question) -> str:
             "The file’s key for “%(name)s” is %(theirs)s, but the survey’s is %(ours)s. "
             "If this is another version of the test, import it as a survey of its own."
         ) % {"name": name, "theirs": shorten(", ".join(theirs.answer)), "ours": shorten(key)}
-    out_of = (question.key or {}).get("out_of", question.points)
-    if theirs.points and question.is_scored and abs(theirs.points - float(out_of)) > 0.01:
+    stated, out_of = theirs.out_of or theirs.points, ours.reader.maximum(question)
+    if stated and question.is_scored and abs(stated - out_of) > 0.01:
         message = _("“%(name)s” is out of %(theirs)s in the file, but %(ours)s in the survey.")
-        return message % {"name": name, "theirs": plain(theirs.points), "ours": plain(out_of)}
+        return message % {"name": name, "theirs": plain(stated), "ours": plain(out_of)}
     return ""
 
 

@@ -13,6 +13,7 @@ from surveys.editing import questions
 from surveys.editing.context import editing
 from surveys.editing.rules import MOST_QUESTIONS
 from surveys.models import Question, ScoreChange, Survey
+from surveys.types.offered import offered_types
 from tabular.errors import CellError, UnreadableError
 
 NAME_LIMIT = 60
@@ -30,7 +31,7 @@ def questions_for(survey: Survey, found: Found) -> list[Question]:
             draft.name = next(name for name in numbered if name not in taken | wanted)
         try:
             draft.read_as(draft.type_or_role or type_without_cells(draft))
-            if draft.role or not draft.kind.offered:
+            if draft.role or draft.kind not in offered_types():
                 raise CellError(_("This type describes a column of a file, not a question."))
             draft.reader.complete(draft, ())
             built.append(question_from(draft))

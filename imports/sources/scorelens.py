@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+import numpy as np
 from django.utils.translation import gettext as _
 
 from imports.dialect import Dialect
@@ -20,7 +21,7 @@ from tabular import codebook
 from tabular.column import Column
 from tabular.csv_files import FORMULA_STARTS
 from tabular.errors import CellError
-from tabular.numbers import number_or_none
+from tabular.numbers import number_or_none, numbers_in
 from tabular.table import Table
 
 
@@ -46,6 +47,8 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         entry.not_asked = not_asked.get(entry.header)
         if entry.header in scores:
             _score(entry, *scores.pop(entry.header), layout)
+        elif entry.draft.type == Score.key:  # It was not graded.
+            entry.draft.type = Number.key
     for name, (most, points) in scores.items():  # Their answers' columns have been deleted.
         draft = Draft(name, type=Score.key, points=most)
         layout.entries.append(Entry(draft, points, name, not_asked=not_asked.get(name)))
@@ -184,8 +187,7 @@ def _described(cells: Column, described: codebook.Description) -> Entry:
     draft = Draft(
         name,
         "" if described.label == name else described.label,
-        # Its points will show whether a number was a score.
-        Number.key if key == Score.key else key if key in question_types else "",
+        key if key in question_types else "",
         list(codes),
         codes,
         described.missing,
@@ -203,12 +205,28 @@ def _score(entry: Entry, most: float, points: Column, layout: Layout) -> None:
     unmarked = ~points.filled if entry.not_asked is None else ~(points.filled | entry.not_asked)
     if layout.total and (layout.total.cells.filled & unmarked).any():
         entry.mark_by_hand(points)
-    elif entry.draft.type in ("", Number.key) and all(
-        (answer or "0") == (earned or "0") for answer, earned in entry.cells.pairs(points)[0]
-    ):
-        entry.draft.type = Score.key
+    elif out_of := _scored_out_of(entry, most, points):
+        entry.draft.type, entry.draft.out_of = Score.key, out_of
     else:
         entry.earned = points
+        if entry.draft.type == Score.key:  # Its points are not its own, as when all are credited.
+            entry.draft.type = Number.key
+
+
+def _scored_out_of(entry: Entry, most: float, points: Column) -> float | None:
+    """The cells' maximum, if they are points. Only a codebook can vouch for points rescaled."""
+    if entry.draft.type not in ("", Number.key, Score.key):
+        return None
+    pairs = entry.cells.pairs(points)[0]
+    if all((answer or "0") == (earned or "0") for answer, earned in pairs):
+        return most
+    if entry.draft.type != Score.key:
+        return None
+    given, earned = np.nan_to_num([numbers_in(entry.cells), numbers_in(points)])
+    if not earned[highest := np.argmax(abs(earned))]:
+        return None
+    out_of = round(float(given[highest] * most / earned[highest]), 4)
+    return out_of if out_of > 0 and np.allclose(given * most / out_of, earned) else None
 
 
 SOURCE = Source("scorelens", "Scorelens", recognises, arrange)

@@ -15,6 +15,8 @@ from tabular.dates import date_order, parse_moment
 
 
 class DateReader(Reader):
+    points_label = ""
+
     def for_cells(self, draft: Draft, question: Question, cells: Cells) -> Callable[[str], Answer]:
         order = cells.date_order or date_order(cells.distinct)
         return lambda cell: parse_moment(cell, order).date().isoformat()

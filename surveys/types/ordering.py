@@ -48,6 +48,7 @@ class OrderingReader(PartsReader):
     """A cell or a key lists the items from first to last, with `;` or `|` between them."""
 
     heading = "{}[{}] (rank)"
+    key_hint = _("First; second; third")
 
     def list_options(self, draft: Draft, cell: str) -> None:
         draft.parts = split_list(cell)

@@ -31,7 +31,10 @@ class PointsReader(NumberReader):
     def key(self, draft: Draft, question: Question) -> Key:
         if not draft.points:
             raise CellError(gettext("Give the most points that could be earned."), "out_of")
-        return question.kind.clean_key(question, {"out_of": draft.points})
+        return question.kind.clean_key(question, {"out_of": draft.out_of or draft.points})
+
+    def maximum(self, question: Question) -> float:
+        return float((question.key or {}).get("out_of", question.points))
 
     def decimal_mark(self, cells: Cells) -> str:
         """Nobody earns a thousand points for one answer."""

@@ -14,7 +14,15 @@ NOT_THE_PRODUCT = ("tests/", "benchmarks/", "docs/", ".")
 # These make questions of their own, and so have to say of which type.
 AUTHORS = {
     "analysis/workspace/raters/sheet.py",
+    "imports/demos.py",
+    "imports/layout.py",
+    "imports/planning/keys.py",
+    "imports/planning/kinds.py",
+    "imports/questions/aiken.py",
+    "imports/questions/gift.py",
 }
+# Each says which of our types the columns of one tool's download hold.
+ADAPTERS = "imports/sources/"
 
 
 def flags():
@@ -72,7 +80,10 @@ def product_files(pattern):
         if folder.name == "templates" or (folder / "__init__.py").exists():
             for path in folder.rglob(pattern):
                 name = path.relative_to(ROOT).as_posix()
-                if not name.startswith(HOMES + NOT_THE_PRODUCT) and "/migrations/" not in name:
+                if (
+                    not name.startswith((*HOMES, ADAPTERS, *NOT_THE_PRODUCT))
+                    and "/migrations/" not in name
+                ):
                     yield name, path.read_text(encoding="utf-8")
 
 

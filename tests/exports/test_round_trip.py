@@ -139,3 +139,14 @@ def test_the_longest_lists_of_options_come_back(export, survey, key, lists):
 
     assert cells(back, "Q1") == ["Place 999", "Place 0"]
     assert cells(back, f"Q{lists + 1}") == ["Place 3; Place 998", "Place 4"]
+
+
+@pytest.mark.parametrize("key", ["sav", "xlsx"])
+def test_a_score_that_counts_for_other_points_keeps_its_maximum(export, survey, key):
+    add_question(survey, "score", answer="4", points=6)
+    for score in (3, 1, ""):
+        answer(survey, score)
+    data = export(survey, key).read_bytes()
+
+    assert imported(data).questions.get().key == {"out_of": 4}
+    assert totals(imported(data, into=survey)) == [4.5, 1.5, 0] * 2

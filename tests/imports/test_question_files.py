@@ -2,8 +2,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from imports.pages.rows import kind_choices
 from imports.questions import read_questions
 from imports.questions.adding import add_questions
+from surveys.models import question_types
 from tests.factories import add_question, answer, make_survey, make_user
 from tests.imports.support import sample, totals
 
@@ -115,3 +117,21 @@ def test_a_teammate_cannot_confirm_somebody_elses_upload(signed_in, survey):
     signed_in.post(confirm)
 
     assert not survey.questions.exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        *((key, key) for key in question_types),
+        ("Essay", "long-text"),
+        ("long text", "long-text"),
+        ("single choice", "single"),
+        ("short text", "text"),
+        ("ranking", "ordering"),
+        ("submitted", "submitted"),
+        ("skip", "skip"),
+    ],
+)
+def test_a_sheet_and_the_preview_know_every_type_and_role(name, key):
+    assert read_questions(f"question,type\nQ,{name}\n".encode()).drafts[0].type_or_role == key
+    assert key in dict(kind_choices())

@@ -68,7 +68,8 @@ class Reader:
     """Its methods raise `CellError` or `ValidationError`, with a sentence for whoever imports."""
 
     key_control = KeyControl.TYPE
-    points_label: StrOrPromise = _("Points")
+    key_hint: StrOrPromise = _("Right answer, if any")
+    points_label: StrOrPromise = _("Points")  # Empty if it cannot be graded.
     # Whether a key gives partial credit unless the file says otherwise. None if it never does.
     partial_credit: bool | None = None
     # Whether the points that a file gives are always a marker's.
@@ -154,6 +155,10 @@ class Reader:
     def right_answers(self, draft: Draft, question: Question) -> list[Answer]:
         """Answers that the draft's key calls right, by which to compare it with the question's."""
         return [question.kind.parse_cell(question, cell) for cell in draft.answer]
+
+    def maximum(self, question: Question) -> float:
+        """What a file that is added to the question's survey should say that it is out of."""
+        return float(question.points)
 
     def for_cells(self, draft: Draft, question: Question, cells: Cells) -> Callable[[str], Answer]:
         """What turns one of the cells into an answer. It is called once for each."""

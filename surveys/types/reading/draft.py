@@ -33,6 +33,7 @@ class Draft:
     order_guessed: bool = False
     answer: list[str] = field(default_factory=list)
     points: float | None = None
+    out_of: float | None = None  # For points already awarded, if the cells' maximum is another.
     penalty: float = 0
     partial_credit: bool | None = None  # With None, the type decides.
     tolerance: float = 0

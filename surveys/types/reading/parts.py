@@ -8,6 +8,7 @@ from functools import cache, reduce
 from typing import Any, cast
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from surveys.models import Part, Question
 from surveys.types.base import Answer, Key
@@ -115,6 +116,8 @@ class PartsReader(Reader):
 
 class KeyedPartsReader(PartsReader):
     """For a type whose key lists what each part accepts."""
+
+    key_hint = gettext_lazy("Part -> answer; part -> answer")
 
     def accepted(self, draft: Draft) -> dict[str, list[str]]:
         """Empty if the key cannot be read, which `check` reports."""
