@@ -55,8 +55,9 @@ class ReliabilityBlock(Block):
     def compute(self, sample: Sample, options: Options) -> Data:
         test = any_test(sample)
         headline, notes = test.headline, alpha_notes(sample, test.items) + estimate_notes(test)
+        interval = _interval(test)
         data = vars(headline) | {
-            "alpha_interval": _interval(test),
+            "alpha_interval": interval,
             "is_estimate": isinstance(test, UnevenTest),
             "sets": [] if isinstance(test, ScoredTest) else _sets(sample, test),
             "notes": notes,
@@ -74,7 +75,7 @@ class ReliabilityBlock(Block):
                 checks.dependence(test),
                 checks.dimensionality(checks.dimensions(test)),
             ]
-            uncertainty = wording.uncertainty(data["alpha_interval"], headline.respondents)
+            uncertainty = wording.uncertainty(interval, headline.respondents)
             citation = cite_test(test.summary, headline, notes)
         return data | {
             "meaning": wording.meaning(headline.alpha),

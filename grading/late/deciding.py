@@ -16,7 +16,7 @@ from surveys.editing import history
 from surveys.models import Survey
 from surveys.models.ending import Ending
 from surveys.storing import responses
-from surveys.taking import late
+from surveys.taking import attempts, late, schedule
 from surveys.taking.questionnaire import questionnaire_of
 
 
@@ -55,7 +55,7 @@ def _accept(survey: Survey, ending: Ending, user: User) -> None:
     else:
         ending.response = responses.submit(
             survey,
-            answers,
+            answers | attempts.added_since(survey, ending.ended_at or schedule.closed_at(survey)),
             receipt=ending.receipt,
             submitted_at=ending.ended_at,
             shuffle_seed=shuffling.seed_of(ending.receipt) if survey.shuffle_questions else 0,

@@ -18,7 +18,7 @@ def restore_lineups(
     former_numbers: NDArray[np.int32],
 ) -> None:
     # Version 1 has none: its responses count as given every question.
-    saved = design.get("lineups", [{"last": former_numbers.max(), "places": None}])
+    saved: list[Record] = design.get("lineups", [{"last": former_numbers.max(), "places": None}])
     lineups: dict[int, Lineup] = {}
     for record in sorted(saved, key=lambda record: int(record["last"])):
         # Deleted responses leave no gap in the new numbers, and may have emptied a lineup.

@@ -98,6 +98,8 @@ def _outermost(edit: Edit, saved: list[Guarded]) -> Iterator[Edit]:
     if edit.changed_anything:
         _record(edit, before, after)
         _keep_lineup(old, new)
+        if not edit.copying:
+            _date_additions(after)
         _advance(edit.survey, [*saved, *new.questions.values(), *new.sections.values()], old, after)
 
 
@@ -148,6 +150,12 @@ def _keep_lineup(old: Design, new: Design) -> None:
     )
     if old.survey.last_number and lineups.places_of(*was) != lineups.places_of(*now):
         lineups.keep(old.survey, *was)
+
+
+def _date_additions(after: State) -> None:
+    changes = after["questions"].items()
+    if added := [column for column, fields in changes if fields.get("removed") is False]:
+        Question._base_manager.filter(pk__in=added).update(offered_at=timezone.now())
 
 
 def _advance(survey: Survey, instances: list[Guarded], old: Design, after: State) -> None:

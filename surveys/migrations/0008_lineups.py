@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def mark_earlier_responses(apps, schema_editor):
+def mark_earlier_responses(apps: Any, schema_editor: Any) -> None:
     """Nothing says what they were given, so they keep counting as given every question."""
     Lineup = apps.get_model("surveys", "Lineup")
     answered = apps.get_model("surveys", "Survey")._base_manager.filter(last_number__gt=0)

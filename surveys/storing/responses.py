@@ -20,7 +20,6 @@ from surveys.models.job import Job
 from surveys.models.lookup import look_up
 from surveys.models.snapshot import span_of
 from surveys.storing.typed_options import erase_own_options
-from surveys.table.loading import table_of
 from surveys.types.base import Answer
 
 # Somebody has been erased from `survey`, so an app drops the files that may still hold them.
@@ -118,10 +117,11 @@ def resubmit(
 ) -> None:
     """End an attempt that was reopened. Its response keeps its number and its history."""
     changed = _replace(response, questions, answers)
-    table = table_of(response.survey, Response.objects.filter(pk=response.pk), questions)
-    for question in questions:  # They have now met any that was added while they were away.
-        if not (question.removed or question.show_if or table.asked(question)[0]):
-            response.answers.setdefault(question.asked_column, True)
+    for question in questions:
+        # They have now met what was added while they were away, unless time ran out again first.
+        was_added = question.offered_at and question.offered_at > response.submitted_at
+        if was_added and not (question.removed or question.show_if):
+            response.answers[question.asked_column] = answers.get(question.asked_column, True)
     response.submitted_at = submitted_at
     with _rewriting(response.survey, [response.number]):
         response.save(update_fields=["submitted_at", "answers"])

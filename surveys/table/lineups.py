@@ -44,7 +44,7 @@ class Lineups:
     def load(cls, survey: Survey, questions: Sequence[Question]) -> Lineups:
         """For telling who was asked what: the present lineup lacks its shuffle groups.
 
-        Of `questions` this reads only `removed` and `show_if`, unless there is a condition.
+        Of `questions` this reads only `removed`, `superseded` and `show_if`.
         """
         stored = list(survey.lineups.values_list("last", "places"))
         if any(question.show_if for question in questions) or any(
@@ -102,7 +102,8 @@ def places_of(
     questions: Iterable[Question], sections: Sequence[Section] | None, *, with_removed: bool = False
 ) -> list[Place]:
     """`questions` are in order, and may include removed ones."""
-    every = list(questions)
+    # Not one that is superseded: it may be waiting for the preview of its addition.
+    every = [question for question in questions if not question.superseded]
     present = [question for question in every if not question.removed]
     groups = {}
     if sections is not None:

@@ -35,7 +35,9 @@ def load_table(survey: Survey, *, prose: bool = False) -> AnswerTable:
     # In this order, so that each number's batch, questions and lineup are seen too.
     last_number, edits = Survey.objects.values_list("last_number", "edits").get(pk=survey.pk)
     hidden = list(survey.batches.filter(published=False).values_list("first", "last"))
-    questions = list(Question.with_removed.filter(survey=survey).only("type", "removed", "show_if"))
+    questions = list(
+        Question.with_removed.filter(survey=survey).only("type", "removed", "superseded", "show_if")
+    )
     lineups = Lineups.load(survey, questions)
     free_afterwards(last_number)
 

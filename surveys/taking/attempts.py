@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import IntegrityError, transaction
 from django.db.models import Case, Count, F, Q, QuerySet, When
@@ -121,10 +121,17 @@ def cut_off(survey: Survey, attempt: Attempt, *, even_if_blank: bool = False) ->
     if not survey.is_anonymous:
         ending.started_at, ending.ended_at = attempt.started_at, schedule.deadline(survey, attempt)
     if answers or attempt.participant or even_if_blank:
-        ending.response = finish(survey, attempt, answers)
+        missed = added_since(survey, schedule.deadline(survey, attempt))
+        ending.response = finish(survey, attempt, answers | missed)
     else:  # A stranger who looked and left would otherwise count as a score of 0.
         attempt.delete()
     ending.save()
+
+
+def added_since(survey: Survey, end: datetime | None) -> dict[str, Answer]:
+    """For a response that is stored after its attempt's `end`: it was not asked what came since."""
+    questions = questionnaire_of(survey).questions
+    return {q.asked_column: False for q in questions if end and q.offered_at and q.offered_at > end}
 
 
 def turn_back(attempt: Attempt) -> None:

@@ -11,7 +11,8 @@ from grading.gradebook.book import Gradebook
 from grading.marked_response import marked_response
 from imports.saved.restoring import restore_survey
 from imports.saved.writing import save_survey
-from surveys.editing import keys
+from responses.key_changes.preview import preview
+from surveys.editing import keys, questions
 from surveys.models import Lineup, Participant
 from surveys.storing import responses
 from surveys.table.loading import load_table
@@ -35,6 +36,17 @@ def test_a_question_added_later_counts_only_for_those_who_submit_later():
     assert scores.maxima.tolist() == [2, 2, 4]
     assert scores.percents.tolist() == [100, 50, 25]
     assert scores.passed.tolist() == [True, True, False]
+
+
+def test_the_preview_of_a_key_change_goes_by_each_persons_own_maximum(client):
+    owner = make_user("ann")
+    survey = scored_survey(["1.", "10", "11", ".."], owner)
+    proposal = keys.change(survey, owner, {survey.questions.last(): {"key": {"options": [2]}}})
+    found = preview(proposal)
+    assert (found.affected, found.now_pass, found.now_fail) == (2, 1, 1)
+    assert found.before.mean_percent == pytest.approx(250 / 3)
+    client.force_login(owner)
+    assert "Mean percentage" in client.get(proposal.get_absolute_url()).text
 
 
 def test_credit_for_everyone_is_for_everyone_who_was_asked():
@@ -71,7 +83,9 @@ def test_responses_from_before_lineups_count_as_given_even_a_deleted_question():
     keys.change(survey, None, {second: {"removed": True}}, confirmed=True)
     survey.lineups.all().delete()
     Lineup.objects.create(survey=survey, last=2)
-    add_question(survey, answer="A")
+    added = questions.add(survey, None, type="single", options=["A", "B"], key={"options": [1]})
+    assert not preview(added.proposal).affected
+    keys.apply(added.proposal, None)
     keys.change(survey, None, {second: {"removed": False}}, confirmed=True)
     assert scores_of(survey).percents.tolist() == [100, 50]
 
@@ -131,13 +145,14 @@ def test_changing_a_condition_does_not_rewrite_who_was_asked():
 @pytest.mark.parametrize("seed", [0, 7])
 def test_moving_a_question_does_not_rewrite_the_order_that_somebody_met(seed):
     survey = make_survey()
-    questions = [add_question(survey) for _ in range(6)]
+    six = [add_question(survey) for _ in range(6)]
     answer(survey, shuffle_seed=seed)
-    met = orders_shown(survey, questions, load_table(survey))[0].tolist()
-    change(questions[0], position=99, grid="Pinned at the end")
+    met = orders_shown(survey, six, load_table(survey))[0].tolist()
+    change(six[0], position=99, grid="Pinned at the end")
     answer(survey, shuffle_seed=seed)
-    earlier, later = orders_shown(survey, questions, load_table(survey)).tolist()
-    assert (earlier, later[-1]) == (met, 0) != (later, 0)
+    earlier, later = orders_shown(survey, six, load_table(survey)).tolist()
+    assert (earlier, later[-1]) == (met, 0)
+    assert later != met
 
 
 def test_a_saved_survey_keeps_who_was_asked_what(tmp_path):

@@ -29,7 +29,7 @@ NOT_SAVED = {
         "Response.receipt"
     ),
     "about a sitting or a release, which go through the links": (
-        "Attempt Ending Survey.called_in_at Survey.released_at"
+        "Attempt Ending Survey.called_in_at Survey.released_at Question.offered_at"
     ),
     "history, which starts afresh": "ScoreChange Survey.created_at Mark.marked_at",
     "temporary, or worked out again": "Job Upload Snapshot Survey.binned_at Survey.is_purging",

@@ -10,13 +10,14 @@ import pytest
 from analysis.samples.sample import Sample
 from imports.saved.restoring import restore_survey
 from surveys.models import Survey
-from tests.factories import PASSWORD
+from tests.factories import PASSWORD, add_question
 from tests.processes.conftest import install  # noqa: F401
 from tests.processes.installation import Visitor
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/data-folder.zip"))
 # 1 + 2 + 1 + 1 + 3, and −0.25 + 1.
 TOTALS = [8, 0.75]
+MAXIMA = [9, 9]
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
@@ -41,6 +42,7 @@ def test_its_data_folder_is_served_whole(install, release):  # noqa: F811
 
     first, second = api("1/responses/")["results"]
     assert [first["score"]["total"], second["score"]["total"]] == TOTALS
+    assert [first["score"]["maximum"], second["score"]["maximum"]] == MAXIMA
     assert (first["name"], first["score"]["letter"], second["answers"]["Q1"]) == (
         "Student 1",
         "A",
@@ -79,4 +81,6 @@ def test_its_backup_is_restored(install, release):  # noqa: F811
 def test_its_saved_survey_is_restored(owner, release):
     exam = Survey.objects.get(pk=restore_survey(release / "exam.scorelens", owner).pk)
     assert Sample(exam).counted.scores.totals.tolist() == TOTALS
+    add_question(exam, answer="A")
+    assert Sample(exam).counted.scores.maxima.tolist() == MAXIMA
     assert (exam.participants.count(), exam.views.count(), exam.sections.count()) == (3, 1, 1)

@@ -92,6 +92,34 @@ def test_accepting_counts_them_once_and_enters_the_history(
     assert "have been accepted" in thanks(cut_off, survey, cut_off.receipt)
 
 
+def maxima(survey):
+    return Cohort.load(survey, list(survey.questions.all())).scores.maxima.tolist()
+
+
+def test_a_question_added_after_time_ran_out_counts_only_if_the_attempt_is_reopened(
+    survey, cut_off, person, signed_in
+):
+    add_question(survey, answer="A", points=5)
+    assert not survey.responses.exists()
+    assert maxima(survey) == [1]
+    give_minutes(signed_in, person, 10)
+    cut_off.open()
+    cut_off.press("submit")
+    assert maxima(survey) == [6]
+
+
+def test_accepted_late_answers_lack_a_question_added_after_the_close(
+    survey, choice, wait, signed_in
+):
+    configure(survey, closes_at=timezone.now() + timedelta(minutes=5))
+    respondent = Respondent(survey)
+    wait(minutes=6)
+    respondent.autosave({choice: 2})
+    add_question(survey, answer="A", points=5)
+    Review(signed_in, survey).press("accept")
+    assert (totals(survey), maxima(survey)) == ([1], [1])
+
+
 def test_declined_answers_stay_declined_when_resent_and_can_still_be_accepted(
     survey, cut_off, choice, signed_in
 ):
