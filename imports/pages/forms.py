@@ -7,8 +7,9 @@ from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
 from imports.dialect import Dialect
-from imports.questions.sheet import is_fixable, sheet_questions, split_list
+from imports.questions.sheet import is_fixable, sheet_questions
 from surveys.models.survey import validate_time_zone
+from surveys.types.reading.base import split_list
 from tabular import limits, read_grid
 from tabular.delimited import SEPARATOR_CHOICES
 from tabular.errors import UnreadableError
