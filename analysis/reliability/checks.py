@@ -16,7 +16,7 @@ from analysis.stats import assumptions
 from analysis.stats.assumptions import Dimensions
 from analysis.stats.items import Verdict
 from common.undefined import Undefined
-from surveys.table.orders import orders_shown
+from surveys.orders import orders_shown
 from surveys.table.storage import Mask
 
 # Rebuilding a shuffled order is slow, and this many people fix a share to within a point or two.

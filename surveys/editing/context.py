@@ -29,6 +29,7 @@ from surveys.editing import rules
 from surveys.editing.design import NOT_ADDED, Design, State, scoring_part, with_fields
 from surveys.models import Question, Response, ScoreChange, Section, Survey
 from surveys.models.guards import DesignRow, Guarded, UnguardedWriteError, permit
+from surveys.orders import groups_by_id
 from surveys.table import lineups
 
 
@@ -145,10 +146,13 @@ def _record(edit: Edit, before: State, after: State) -> None:
 
 def _keep_lineup(old: Design, new: Design) -> None:
     """So that no edit rewrites what those who have submitted were given."""
+    if not old.survey.last_number:
+        return
     was, now = (
-        (list(each.questions.values()), list(each.sections.values())) for each in (old, new)
+        (list(each.questions.values()), groups_by_id(each.asked, list(each.sections.values())))
+        for each in (old, new)
     )
-    if old.survey.last_number and lineups.places_of(*was) != lineups.places_of(*now):
+    if lineups.places_of(*was) != lineups.places_of(*now):
         lineups.keep(old.survey, *was)
 
 

@@ -17,8 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from surveys.conditions import source_of
-from surveys.models import Lineup, Question, Section, Survey
-from surveys.shuffling import shuffle_groups
+from surveys.models import Lineup, Question, Survey
+
+# By question id, its `Place.group`.
+Groups = Mapping[int, int | None]
 
 
 @dataclass(frozen=True)
@@ -51,27 +53,26 @@ class Lineups:
             place["show_if"] for _last, places in stored for place in places or ()
         ):
             questions = list(survey.questions(manager="with_removed").all())
-        return cls._of(stored, questions, None)
+        return cls._of(stored, questions, {})
 
     @classmethod
-    def with_groups(cls, survey: Survey, questions: Sequence[Question]) -> Lineups:
-        stored = survey.lineups.values_list("last", "places")
-        return cls._of(list(stored), questions, list(survey.sections.all()))
+    def with_groups(cls, survey: Survey, questions: Sequence[Question], groups: Groups) -> Lineups:
+        return cls._of(list(survey.lineups.values_list("last", "places")), questions, groups)
 
     @classmethod
     def _of(
         cls,
         stored: list[tuple[int, Any]],
         questions: Sequence[Question],
-        sections: Sequence[Section] | None,
+        groups: Groups,
     ) -> Lineups:
         lineups = [
-            places_of(questions, sections, with_removed=True)
+            places_of(questions, groups, with_removed=True)
             if places is None
             else [Place(**place) for place in places]
             for _last, places in stored
         ]
-        lineups.append(places_of(questions, sections))
+        lineups.append(places_of(questions, groups))
         needed = {place.show_if["question"] for each in lineups for place in each if place.show_if}
         return cls(
             [last for last, _places in stored],
@@ -99,33 +100,30 @@ class Lineups:
 
 
 def places_of(
-    questions: Iterable[Question], sections: Sequence[Section] | None, *, with_removed: bool = False
+    questions: Iterable[Question], groups: Groups, *, with_removed: bool = False
 ) -> list[Place]:
     """`questions` are in order, and may include removed ones."""
     # Not one that is superseded: it may be waiting for the preview of its addition.
     every = [question for question in questions if not question.superseded]
     present = [question for question in every if not question.removed]
-    groups = {}
-    if sections is not None:
-        groups = dict(zip(present, shuffle_groups(present, sections), strict=True))
     return [
         Place(
             question.pk,
             question.show_if
             if source_of(question, every if question.removed else present)
             else None,
-            groups.get(question) if groups else None,
+            groups.get(question.pk),
         )
         for question in (every if with_removed else present)
     ]
 
 
-def keep(survey: Survey, questions: Sequence[Question], sections: Sequence[Section]) -> None:
+def keep(survey: Survey, questions: Sequence[Question], groups: Groups) -> None:
     """Record what the responses so far were given, under the lock of an edit that changes it."""
     latest = survey.lineups.values_list("last", "places").last()
     if latest and latest[1] is None:
-        everything = places_of(questions, sections, with_removed=True)
+        everything = places_of(questions, groups, with_removed=True)
         survey.lineups.filter(last=latest[0]).update(places=list(map(asdict, everything)))
     if survey.last_number > (latest[0] if latest else 0):
-        places = list(map(asdict, places_of(questions, sections)))
+        places = list(map(asdict, places_of(questions, groups)))
         Lineup.objects.create(survey=survey, last=survey.last_number, places=places)

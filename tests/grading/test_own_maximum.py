@@ -14,9 +14,9 @@ from imports.saved.writing import save_survey
 from responses.key_changes.preview import preview
 from surveys.editing import keys, questions
 from surveys.models import Lineup, Participant
+from surveys.orders import orders_shown
 from surveys.storing import responses
 from surveys.table.loading import load_table
-from surveys.table.orders import orders_shown
 from tests.factories import add_question, answer, change, make_survey, make_user, scored_survey
 
 pytestmark = pytest.mark.django_db

@@ -5,10 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from surveys.models import Question, Survey
-from surveys.shuffling import shuffled
+from surveys.models import Question, Section, Survey
+from surveys.shuffling import shuffle_groups, shuffled
 from surveys.table.answer_table import AnswerTable
-from surveys.table.lineups import Lineups
+from surveys.table.lineups import Groups, Lineups
+
+
+def groups_by_id(questions: Sequence[Question], sections: Sequence[Section]) -> Groups:
+    """The `shuffle_groups` of those of `questions` that have not been removed."""
+    present = [question for question in questions if not question.removed]
+    return dict(zip((q.pk for q in present), shuffle_groups(present, sections), strict=True))
 
 
 def orders_shown(
@@ -20,7 +26,7 @@ def orders_shown(
     every = list(survey.questions(manager="with_removed").all())
     shuffle_ids = {question.pk: question.shuffle_id for question in every}
     index_of = {question.pk: index for index, question in enumerate(questions)}
-    lineups = Lineups.with_groups(survey, every)
+    lineups = Lineups.with_groups(survey, every, groups_by_id(every, list(survey.sections.all())))
     orders = np.empty((len(table), len(questions)), np.intp)
     for rows, places in zip(lineups.runs(table.numbers), lineups.places, strict=True):
         ids = [*places, *(pk for pk in index_of if pk not in places)]
