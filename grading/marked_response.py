@@ -64,6 +64,13 @@ class Line:
         return question.survey.is_graded and question.treatment == Treatment.DROPPED
 
     @property
+    def credit_note(self) -> str:
+        question, answer = self.question, self.answers.get(self.question.column)
+        if answer is None or not question.key or self.outcome not in BY_KEY - {Outcome.RIGHT}:
+            return ""
+        return question.kind.explain_credit(question, answer, question.key)
+
+    @property
     def right_answer(self) -> str:
         """Empty unless the key has found fault with the answer."""
         question = self.question

@@ -256,7 +256,7 @@ def grade(
         rows, given = marked_rows(table, marks, question, Mark.Round.FIRST)
         credit[rows] = np.where(credit[rows] >= 1, 1, given)
         penalised = None
-        if question.penalty and question.points and question.kind.takes_penalty:
+        if question.points and question.kind.penalty(question):
             penalised = answered[:, place] & (credit == 0)
         rows, given = marked_rows(table, marks, question, Mark.Round.OVERRIDE)
         credit[rows] = given

@@ -115,16 +115,21 @@ class Form:
         }
 
     def _turn_to_additions(self, asked: str, *, is_submitting: bool) -> bool:
-        """Nobody may lose points on a question that they were never shown."""
+        """Nobody may lose points on a question or a part that they were never shown."""
         questionnaire = self.questionnaire
         if asked == questionnaire.asked:
             return False
-        known = {*asked.split(), *questionnaire.skipped(self.values)}
+        known, skipped = {*asked.split(), *self.values}, questionnaire.skipped(self.values)
+
+        def is_new(question: Question) -> bool:
+            is_known = question.column in known or is_begun(question, self.values)
+            return not is_known or not questionnaire.part_names[question.column] <= known
+
         missed = [
             question
             for question in questionnaire.questions
-            if question.column not in known
-            and not is_begun(question, self.values)
+            if question.column not in skipped
+            and is_new(question)
             and (is_submitting or questionnaire.page_of[question.column] <= self.page)
         ]
         if missed:

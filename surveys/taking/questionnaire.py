@@ -5,6 +5,7 @@ from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 
 from django.utils.translation import gettext as _
 
@@ -16,6 +17,7 @@ from surveys.taking.entries import Values
 from surveys.types.aliases import as_ids
 from surveys.types.base import Answer
 from surveys.types.form import field_name
+from surveys.types.parts import part_name
 from surveys.types.naming import other_questions
 
 
@@ -46,7 +48,9 @@ class Questionnaire:
         }
         self.conditions = self._conditions()
         # A form carries these two, so that a respondent learns of an edit made while they answer.
-        self.asked = " ".join(question.column for question in self.questions)
+        self.part_names = {q.column: {part_name(q, p) for p in q.parts} for q in self.questions}
+        # Sorted, since the order of the parts may be the key.
+        self.asked = " ".join([*self.part_names, *sorted(chain(*self.part_names.values()))])
         wording = [(q.pk, q.title, _labels(q)) for q in self.questions]
         self.edition = str(zlib.crc32(repr(wording).encode()))
 

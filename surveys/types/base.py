@@ -61,7 +61,6 @@ class QuestionType(Authored, Asked, Analysed, ABC):
     is_free_text = False
     is_identifier = False
     gradable = True
-    takes_penalty = True
     # Types that only an import creates are not offered in the builder.
     offered = True
 
@@ -89,6 +88,10 @@ class QuestionType(Authored, Asked, Analysed, ABC):
     def right_answer(self, question: Question, key: Key) -> str:
         """Shown under an answer that is not right, as plain text or safe HTML. May be empty."""
         return self.describe_key(question, key)
+
+    def explain_credit(self, question: Question, answer: Answer, key: Key) -> str:
+        """Why an answer earned its share, where its marked parts do not show that."""
+        return ""
 
     def chosen(self, question: Question, answer: Answer) -> list[Option]:
         """The options that the answer as a whole picks, retired ones included."""

@@ -227,7 +227,8 @@ class Blanks(KeyedByPart):
         return Given(typed=words, prompt=self.part_title(part), correction=correction)
 
     def editor_values(self, question: Question) -> Values:
-        values, accepted = {}, self.accepted(question, question.key)
+        values: dict[str, list[str]] = {}
+        accepted = self.accepted(question, question.key)
         for part in question.parts:
             right = accepted.get(part, [])
             choices = [Row(str(c.id), c.label, str(c.id) in right) for c in part.choices]

@@ -39,7 +39,6 @@ class LongText(TextType):
     storage = PROSE
     reader = EssayReader("essay", "long text")
     limit = 100_000
-    takes_penalty = False
     penalty_input = None
     key_inputs = (Input("by_hand", _("Mark by hand"), "tick", starts_ticked=True),)
 

@@ -17,7 +17,7 @@ from surveys.models import Option, Part, Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import PARTS, Column, Mask
 from surveys.types.aliases import alias
-from surveys.types.authoring import EditorForm, Flaw, Revision, Written
+from surveys.types.authoring import EditorForm, Entry, Flaw, Listing, Revision, Written
 from surveys.types.base import Key, Variable
 from surveys.types.figures import Decision
 from surveys.types.form import Choice, Choices, Piece, Rows, Shuffled, Values
@@ -173,7 +173,7 @@ class Matching(KeyedByPart):
         labels = {option.id: option.label for option in question.options}
         first = {part: ids[0] for part, ids in self.accepted(question, question.key).items()}
         pairs = [
-            Row(str(p.id), p.label, match=labels.get(id := first.get(p), ""), option=str(id))
+            Row(str(p.id), p.label, match=labels.get(id := first.get(p, 0), ""), option=str(id))
             for p in question.parts
         ]
         others = [Row(str(id), label) for id, label in labels.items() if id not in first.values()]
@@ -208,6 +208,15 @@ class Matching(KeyedByPart):
         choices = [(str(option.id), option.label) for option in question.options]
         menus = [Input(box_name(p), p.label, "menu", choices=choices) for p in question.parts]
         return [*menus, *self.key_inputs]
+
+    def listing(self, question: Question, key: Mapping[str, Any] | None) -> Listing:
+        used = {id for ids in (key or {}).get("parts", {}).values() for id in ids}
+        listing = super().listing(question, key)
+        if not (rest := [option.label for option in question.options if option.id not in used]):
+            return listing
+        words = _("Distractors: %(labels)s") if key else _("Matches: %(labels)s")
+        entry = Entry(words % {"labels": ", ".join(rest)})
+        return replace(listing, entries=[*listing.entries, entry])
 
     def flaws(self, question: Question) -> Iterable[Flaw]:
         if not question.parts or not question.options:

@@ -184,10 +184,12 @@ class PartsType(QuestionType):
         return self.answer_of(question, {part.id: value for part, value in given.items()})
 
     def form_values(self, question: Question, answer: Answer) -> Values:
-        return {
-            part_name(question, part): [self.posted_as(question, part, value)]
+        """Sorted, here and in `unreadable`, since the order of the parts may be the key."""
+        posted = (
+            (part_name(question, part), [self.posted_as(question, part, value)])
             for part, value in self.values(question, answer).items()
-        }
+        )
+        return dict(sorted(posted))
 
     def unreadable(self, question: Question, values: Values) -> str:
         pairs = []
@@ -196,7 +198,7 @@ class PartsType(QuestionType):
                 with suppress(ValidationError):
                     value = self.value_posted(question, part, posted)
                     pairs.append(f"{part.label} → {self.value_in_words(question, part, value)}")
-        return "; ".join(pairs)
+        return "; ".join(sorted(pairs))
 
     def is_complete(self, question: Question, answer: Answer) -> bool:
         return self.values(question, answer).keys() >= set(question.parts)
@@ -222,8 +224,11 @@ class PartsType(QuestionType):
 
     def answer_to_json(self, question: Question, answer: Answer) -> Any:
         """`{part: value}`, both in words."""
-        given = sorted(self.values(question, answer).items(), key=lambda pair: not pair[0].retired)
-        return {part.label: self.value_in_words(question, part, value) for part, value in given}
+        words: dict[str, str] = {}
+        for part, value in self.values(question, answer).items():
+            # A retired part comes last, and may have given its label to another.
+            words.setdefault(part.label, self.value_in_words(question, part, value))
+        return words
 
     def answer_from_json(self, question: Question, given: Any) -> Any:
         if given is None or isinstance(given, str):

@@ -52,7 +52,6 @@ class Score(Number):
     description = _("Points that were awarded elsewhere")
     icon = "target"
     reader = PointsReader()
-    takes_penalty = False
     penalty_input = None
     offered = False
     key_inputs = (Input("out_of", _("Scored out of")),)

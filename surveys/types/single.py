@@ -52,7 +52,7 @@ class SingleChoice(ChoiceType):
         return self.clean(question, as_ids(question, given)[-1]) if given else None
 
     def answer_to_json(self, question: Question, answer: int) -> str:
-        return next(stored["label"] for stored in question.stored_options if stored["id"] == answer)
+        return str(next(each["label"] for each in question.stored_options if each["id"] == answer))
 
     def answer_from_json(self, question: Question, given: Any) -> int | None:
         return None if given is None else self.parse_cell(question, str(given))

@@ -32,7 +32,8 @@ def accepts(key: Key, accepted: list[str], column: Column) -> Mask:
     right = {as_compared(key, spelling) for spelling in accepted}
     encoded = column.dictionary_encode()
     verdicts = [as_compared(key, typed) in right for typed in encoded.dictionary.to_pylist()]
-    return np.take([*verdicts, False], encoded.indices.fill_null(len(verdicts)).to_numpy())
+    rows = encoded.indices.fill_null(len(verdicts)).to_numpy()
+    return np.asarray(np.take([*verdicts, False], rows))
 
 
 class TextType(QuestionType):

@@ -68,7 +68,9 @@ def test_moving_removing_or_adding_an_item_waits_for_its_preview(
     rows = {"part": [*tokens], "part_label": [*labels]}
     edit(signed_in, question, **rows)
     assert key_of(survey) == "A; B; C; D"
-    signed_in.post(ScoreChange.objects.proposed().get().get_absolute_url(), {"apply": "1"})
+    preview = ScoreChange.objects.proposed().get().get_absolute_url()
+    assert f"1. {labels[0]}; 2. {labels[1]}" in signed_in.get(preview).text
+    signed_in.post(preview, {"apply": "1"})
     question.refresh_from_db()
     assert key_of(survey) == "; ".join(labels)
     assert display(question, given) == "1. A; 2. B; 3. C; 4. D"

@@ -12,6 +12,7 @@ from surveys.taking.questionnaire import questionnaire_of
 from surveys.types.parts import part_name
 from tests.factories import add_question, answer, change
 from tests.surveys.building.support import values_in
+from tests.surveys.taking.respondent import Respondent
 from tests.surveys.test_part_types import CAPITALS, blanks, matching, ordering
 
 
@@ -120,3 +121,19 @@ def test_a_marked_response_corrects_each_part_unless_the_key_is_not_in_force(sig
     assert re.search("Not right:.*&lt;Lyon&gt;.*Paris or Paree.*Right:.*Seine", page, re.DOTALL)
     change(question, treatment="dropped")
     assert "Paree" not in signed_in.get(address).text
+
+
+def test_a_part_added_during_an_attempt_is_shown_before_anything_is_submitted(survey):
+    question = matching(survey)
+    respondent = Respondent(survey)
+    questions.edit(question, None, parts=["France", "Spain", "Italy", "Norway"])
+    assert "Norway" in respondent.press("submit").text
+    assert not survey.responses.exists()
+    assert "Thank you" in respondent.press("submit").text
+
+
+def test_a_marked_order_says_how_its_pairs_were_counted(signed_in, survey):
+    ordering(survey)
+    answer(survey, "D; A; B; C")
+    page = signed_in.get(reverse("survey-response", args=[survey.pk, 1])).text
+    assert "Of 6 pairs of items, 3 are in the right order and 3 in the wrong order." in page
