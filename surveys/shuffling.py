@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from surveys.models import Question, Section
-from surveys.types.naming import naming_questions
 
 T = TypeVar("T")
 
@@ -34,11 +33,12 @@ def shuffle_groups(questions: Sequence[Question], sections: Sequence[Section]) -
     """Questions move within their section. Identifiers, grid rows, questions with a condition and
     those that a condition depends on keep their places, and have no group.
     """
-    staying = {q.show_if["question"] for q in questions if q.show_if}
-    staying |= {question.pk for question in naming_questions(questions)}
+    depended_on = {q.show_if["question"] for q in questions if q.show_if}
     starts = [section.position for section in sections]
     return [
-        None if q.pk in staying or q.grid or q.show_if else bisect_left(starts, q.position)
+        None
+        if q.pk in depended_on or q.grid or q.show_if
+        else q.kind.shuffle_group(bisect_left(starts, q.position))
         for q in questions
     ]
 

@@ -17,8 +17,8 @@ from surveys.taking.entries import Values
 from surveys.types.aliases import as_ids
 from surveys.types.base import Answer
 from surveys.types.form import field_name
-from surveys.types.parts import part_name
 from surveys.types.naming import other_questions
+from surveys.types.parts import part_name
 
 
 @dataclass(frozen=True)

@@ -125,3 +125,7 @@ class Asked:
     def offer_again(self, question: Question, answer: Any) -> None:
         """Bring back whatever retired option or part the answer holds, on a copy for editing it."""
         return
+
+    def shuffle_group(self, section: int) -> int | None:
+        """Questions are shuffled within their group. One with no group keeps its place."""
+        return section

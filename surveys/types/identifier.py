@@ -21,3 +21,6 @@ class Identifier(TextType):
 
     def names(self, question: Question, table: AnswerTable) -> pa.Array:
         return table[question].fill_null("")
+
+    def shuffle_group(self, section: int) -> None:
+        return None

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from surveys.editing import questions
-from tests.surveys.taking.respondent import Fields
 from tests.factories import add_question, add_rows, answer, make_user, result, scored_survey
 from tests.surveys.building.support import values_in
+from tests.surveys.taking.respondent import Fields
 
 
 @pytest.fixture
