@@ -115,7 +115,7 @@ class Ordering(PartsType):
 
     key = "ordering"
     position = 74
-    label = _("Ordering or ranking")
+    label = _("Order or rank")
     description = _("Put items in order")
     icon = "list"
     storage = PARTS
@@ -239,6 +239,19 @@ class Ordering(PartsType):
 
     def right_answer(self, question: Question, key: Key) -> str:
         return render_inline(self.describe_key(question, key))
+
+    def explain_credit(self, question: Question, answer: list[int], key: Key) -> str:
+        if not key["partial"]:
+            return ""
+        places = dict(enumerate(answer, 1))
+        pairs = list(combinations([places.get(id) for id in key["order"]], 2))
+        verdicts = [first < second for first, second in pairs if first and second]
+        message = _(
+            "Pairs of items in the right order: %(right)d of %(pairs)d. In the wrong order:"
+            " %(wrong)d. Each wrong pair cancels a right one."
+        )
+        right, wrong = verdicts.count(True), verdicts.count(False)
+        return message % {"pairs": len(pairs), "right": right, "wrong": wrong}
 
     def in_order(self, question: Question) -> list[Part]:
         """Its items in the order of its key, if it has one."""

@@ -23,7 +23,7 @@ def test_the_three_types_are_written_answered_on_a_phone_and_marked(
     page.keyboard.press("Control+Enter")
     expect(page.locator(".saved")).to_have_count(1)
 
-    page.get_by_role("button", name="Ordering or ranking").click()
+    page.get_by_role("button", name="Order or rank").click()
     question_box(page).fill("From first to last:")
     page.get_by_role("textbox", name="Item").first.focus()
     page.keyboard.type("Egg\nLarva\nMoth")

@@ -136,4 +136,4 @@ def test_a_marked_order_says_how_its_pairs_were_counted(signed_in, survey):
     ordering(survey)
     answer(survey, "D; A; B; C")
     page = signed_in.get(reverse("survey-response", args=[survey.pk, 1])).text
-    assert "Of 6 pairs of items, 3 are in the right order and 3 in the wrong order." in page
+    assert "in the right order: 3 of 6. In the wrong order: 3." in page
