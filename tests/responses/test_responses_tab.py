@@ -3,9 +3,9 @@ import re
 import pytest
 
 from surveys.editing import questions
+from surveys.types.aliases import alias
 from tests.factories import add_question, add_rows, answer, make_user, result, scored_survey
 from tests.surveys.building.support import values_in
-from tests.surveys.taking.respondent import Fields
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_editing_keeps_a_retired_option_and_an_answer_outside_newer_limits(signe
     questions.edit(pick, None, options=["A", "B"])
     questions.edit(size, None, settings={"maximum": 10})
     address = f"/surveys/{survey.pk}/responses/1/edit/"
-    assert Fields(signed_in.get(address).text).values[f"q{pick.pk}"] == ["4"]
+    assert f'value="{alias(pick.pk, 4)}" checked' in signed_in.get(address).text
     signed_in.post(address, {f"q{pick.pk}": 4, f"q{size.pk}": "50", f"q{word.pk}": "new"})
     response.refresh_from_db()
     assert response.answers == {pick.column: 4, size.column: 50, word.column: "new"}

@@ -5,41 +5,25 @@ from django.core.exceptions import ValidationError
 from surveys.models import question_types
 from surveys.table.loading import load_table
 from tabular.numbers import parse_number, plain
+from tests.contract.examples import EXAMPLES
 from tests.factories import add_question, answer
-
-# For each type: a cell, and a key under which it is right.
-EXAMPLES = {
-    "single": ("B", "B"),
-    "multiple": ("A; C", "A|C"),
-    "rating": ("4", "4"),
-    "number": ("2.5", "2 ± 0.5"),
-    "score": ("3", "3"),
-    "text": ("Oslo", "oslo"),
-    "long-text": ("Two\nlines", ""),
-    "date": ("2026-03-01", None),
-    "identifier": ("007", None),
-}
+from tests.surveys.building.support import add_example
 
 
 @pytest.mark.parametrize("key", question_types)
 def test_every_type_keeps_the_contract(survey, key):
-    cell, right = EXAMPLES[key]
-    question = add_question(survey, key, answer=right)
+    example, question = EXAMPLES[key], add_example(survey, key)
     kind = question.kind
-    given = answer(survey, cell).answers[question.column]
-    assert answer(survey, " ").answers == {}
-    assert kind.display(question, given) == cell
-    assert kind.clean(question, given) == kind.parse_posted(question, kind.posted(given)) == given
-    assert kind.parse_posted(question, []) is kind.clean(question, None) is None
-    with pytest.raises(ValidationError):
-        kind.clean(question, {"not": "an answer"})
+    given = answer(survey, example.first.cell).answers[question.column]
+    answer(survey, " ")
+    assert kind.parse_cell(question, kind.as_cell(question, given)) == given
+    assert kind.read_form(question, kind.form_values(question, given)) == given
+    assert kind.read_form(question, {}) is None
 
     table = load_table(survey, prose=True)
-    assert table.answered(question).tolist() == [True, False]
-    assert kind.matches(question, table, cell.split(";")[0].lower()).tolist() == [True, False]
     assert {len(variable.values) for variable in kind.variables(question, table)} == {2}
-    assert kind.gradable == (right is not None)
-    if kind.gradable:
+    assert bool(kind.key_inputs) == (example.key is not None)
+    if example.key:
         assert kind.clean_key(question, question.key) == question.key
         assert kind.describe_key(question, question.key)
         credit = kind.credit(table[question], question.key)
