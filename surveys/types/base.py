@@ -55,12 +55,8 @@ class QuestionType(Authored, Asked, Analysed, ABC):
     storage: Storage
     reader = Reader()
     measure = Measure.NOMINAL
-    has_options = False
-    takes_several = False
-    is_numeric = False
-    is_free_text = False
+    # Outside this package, `naming.py` answers for it.
     is_identifier = False
-    gradable = True
     # Types that only an import creates are not offered in the builder.
     offered = True
 

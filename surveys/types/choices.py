@@ -86,7 +86,6 @@ class ByOption(Grouping):
 
 
 class ChoiceType(QuestionType):
-    has_options = True
     input_type = "radio"
     card_style = ""
 

@@ -49,7 +49,6 @@ class MultipleChoice(ChoiceType):
     icon = "checkbox"
     storage = CHOICES
     reader = SelectionReader()
-    takes_several = True
     key_conjunction = _("and")
     key_inputs = (
         Input("options", _("Right answers"), "options"),

@@ -60,7 +60,6 @@ class Number(QuestionType):
     storage = NUMBER
     reader = NumberReader()
     measure = Measure.SCALE
-    is_numeric = True
     setting_inputs = (
         Input("minimum", _("Lowest allowed")),
         Input("maximum", _("Highest allowed")),

@@ -31,7 +31,6 @@ class Rating(SingleChoice):
     icon = "star"
     reader = OptionReader()
     measure = Measure.ORDINAL
-    is_numeric = True
     setting_inputs = (
         Input("low_label", _("Words at the low end")),
         Input("high_label", _("Words at the high end")),

@@ -38,7 +38,6 @@ def accepts(key: Key, accepted: list[str], column: Column) -> Mask:
 
 class TextType(QuestionType):
     storage = TEXT
-    is_free_text = True
     limit = 2000
 
     def field(self, question: Question) -> Piece:

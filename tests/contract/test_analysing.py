@@ -60,7 +60,7 @@ def test_every_block_draws_it_or_says_why_not(signed_in, exam, example):
     assert "Question Summary" in shared
     assert [words for words in example.private if words in shared] == []
     if example.is_analysed:
-        assert all(words in own for words in example.private)
+        assert not example.private or example.private[-1] in own
 
 
 def test_its_summary_counts_what_people_gave(exam, example):

@@ -89,7 +89,7 @@ class Awkward(Everything):
             for question in [*self.items, self.group, *self.ratings]
         }
         add_rows(survey, cells | {self.texts[0].name: [TEXT, SHORT] * (PEOPLE // 2)})
-        answers = {q.column: TEXT for q in survey.questions.all() if q.kind.is_free_text}
+        answers = {q.column: TEXT for q in survey.questions.all() if q.kind.written_column(q)}
         answers |= {self.several.column: [1, 4], self.several.other_column: TEXT}
         self.response = survey.responses.get(number=1)
         responses.edit(self.response, survey.questions.all(), answers, self.owner)

@@ -14,7 +14,7 @@ def pages_with(words, replies):
 
 def test_a_marker_meets_no_name_or_link_and_a_shared_view_no_written_answer(world):
     world.place(blocks)
-    written = [question for question in world.survey.questions.all() if question.kind.is_free_text]
+    written = [q for q in world.survey.questions.all() if q.kind.written_column(q)]
     answers = {q.column: NAME if q.kind.is_identifier else ESSAY for q in written}
     responses.edit(world.response, written, answers, world.owner)
     world.survey.participants.update(name=NAME)
