@@ -4,8 +4,10 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from surveys.answers import display
+from tests.browser.auditor import Auditor
 from tests.browser.test_building import PASTE, question_box
-from tests.surveys.test_part_types import ordering
+from tests.factories import add_question, answer
+from tests.surveys.test_part_types import blanks, matching, ordering
 
 
 def test_the_three_types_are_written_answered_on_a_phone_and_marked(
@@ -77,3 +79,23 @@ def test_an_order_is_a_blank_until_it_is_kept_or_dragged(page, survey):
     expect(page.get_by_text("Thank you")).to_be_visible()
     shown = display(question, survey.responses.get().answers)
     assert re.findall("[A-D]", shown) == [*rest, first]
+
+
+def test_their_fields_editors_and_marks_are_accessible(page, sign_in, owner, survey):
+    wordy = ["$x^2$", "A match that runs on for far longer than any menu on a phone could show"]
+    add_question(survey, "matching", text="Match", parts=["Square", "שלום"], options=wordy)
+    written = [make(survey) for make in (matching, ordering, blanks)]
+    answer(survey, "", "France -> Oslo", "B; A; C; D", "1 -> " + "W" * 200)
+    sign_in(owner)
+    auditor = Auditor(page)
+    auditor.visit("form", reverse("take", args=[survey.token]))
+    auditor.visit("key", reverse("survey-answer-key", args=[survey.pk]))
+    for name in ("survey-response", "response-edit"):
+        auditor.visit(name, reverse(name, args=[survey.pk, 1]))
+    expect(page.locator(".ordering label")).to_have_text([*"BACD"])
+    page.goto(reverse("survey-questions", args=[survey.pk]))
+    for opened, question in enumerate(written, 1):
+        page.locator(f"#q{question.pk} .item-title").click()
+        expect(page.locator(".editor")).to_have_count(opened)
+    auditor.check("editors")
+    assert not auditor.faults, "\n".join(auditor.faults)
