@@ -16,7 +16,7 @@ from surveys.editing import history
 from surveys.models import Survey
 from surveys.models.ending import Ending
 from surveys.storing import responses
-from surveys.taking import attempts, late, schedule
+from surveys.taking import late, schedule
 from surveys.taking.questionnaire import questionnaire_of
 
 
@@ -53,9 +53,11 @@ def _accept(survey: Survey, ending: Ending, user: User) -> None:
     if ending.response:
         marks.edit_answers(ending.response, changed, answers, user)
     else:
+        end = ending.ended_at or schedule.closed_at(survey)
+        added = (q for q in questionnaire.questions if end and q.offered_at and q.offered_at > end)
         ending.response = responses.submit(
             survey,
-            answers | attempts.added_since(survey, ending.ended_at or schedule.closed_at(survey)),
+            answers | {question.asked_column: False for question in added},
             receipt=ending.receipt,
             submitted_at=ending.ended_at,
             shuffle_seed=shuffling.seed_of(ending.receipt) if survey.shuffle_questions else 0,

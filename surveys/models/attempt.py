@@ -17,6 +17,8 @@ class Attempt(models.Model):
     started_at = models.DateTimeField(null=True, blank=True)
     # The form's fields as typed, valid or not: see `surveys.taking.entries`.
     entries = models.JSONField(default=dict, blank=True)
+    # The questions and parts that its forms have held, written like `Questionnaire.asked`.
+    given = models.TextField(blank=True)
     # How often Submit has been refused. A form carries this, so that it cannot be used twice.
     turned_back = models.PositiveIntegerField(default=0)
     # Set when extra minutes came after time had run out. Those not yet spent run from this moment.

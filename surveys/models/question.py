@@ -90,7 +90,7 @@ class Question(DesignRow):
     superseded = models.BooleanField(default=False, editable=False)
     # Its id in the survey that it was restored from, by which people's orders were drawn.
     former_id = models.PositiveIntegerField(null=True, blank=True, editable=False)
-    # When it was last added or restored. An attempt that had run out by then never met it.
+    # When it was last added or restored. Late answers to a survey closed by then never met it.
     offered_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     # A change to these enters the history, and may need a preview.

@@ -20,6 +20,7 @@ from surveys.models.job import Job
 from surveys.models.lookup import look_up
 from surveys.models.snapshot import span_of
 from surveys.storing.typed_options import erase_own_options
+from surveys.table.loading import table_of
 from surveys.types.base import Answer
 
 # Somebody has been erased from `survey`, so an app drops the files that may still hold them.
@@ -116,17 +117,24 @@ def resubmit(
     submitted_at: datetime,
 ) -> None:
     """End an attempt that was reopened. Its response keeps its number and its history."""
+    missed = not_asked(response, [question for question in questions if not question.removed])
     changed = _replace(response, questions, answers)
-    for question in questions:
-        # They have now met what was added while they were away, unless time ran out again first.
-        was_added = question.offered_at and question.offered_at > response.submitted_at
-        if was_added and not (question.removed or question.show_if):
-            response.answers[question.asked_column] = answers.get(question.asked_column, True)
+    for question in missed:
+        # They have now been given it, unless time ran out again first or a condition hid it.
+        column = question.asked_column
+        response.answers.pop(column, None)
+        if column in answers or not question.show_if:
+            response.answers[column] = column not in answers
     response.submitted_at = submitted_at
     with _rewriting(response.survey, [response.number]):
         response.save(update_fields=["submitted_at", "answers"])
     history.add_entry(response.survey, None, _("Submitted again, after extra minutes"), response)
     resubmitted.send(None, response=response, changed=changed)
+
+
+def not_asked(response: Response, questions: Sequence[Question]) -> list[Question]:
+    table = table_of(response.survey, Response.objects.filter(pk=response.pk), questions)
+    return [question for question in questions if not table.asked(question).all()]
 
 
 @transaction.atomic

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import IntegrityError, transaction
 from django.db.models import Case, Count, F, Q, QuerySet, When
@@ -121,17 +121,23 @@ def cut_off(survey: Survey, attempt: Attempt, *, even_if_blank: bool = False) ->
     if not survey.is_anonymous:
         ending.started_at, ending.ended_at = attempt.started_at, schedule.deadline(survey, attempt)
     if answers or attempt.participant or even_if_blank:
-        missed = added_since(survey, schedule.deadline(survey, attempt))
-        ending.response = finish(survey, attempt, answers | missed)
+        given = set(attempt.given.split())
+        answers |= {q.asked_column: False for q in questionnaire.questions if q.column not in given}
+        ending.response = finish(survey, attempt, answers, if_current=True)
     else:  # A stranger who looked and left would otherwise count as a score of 0.
         attempt.delete()
     ending.save()
 
 
-def added_since(survey: Survey, end: datetime | None) -> dict[str, Answer]:
-    """For a response that is stored after its attempt's `end`: it was not asked what came since."""
-    questions = questionnaire_of(survey).questions
-    return {q.asked_column: False for q in questions if end and q.offered_at and q.offered_at > end}
+def record_shown(survey: Survey, attempt: Attempt, page: int) -> None:
+    """Whoever is shown a page is given what has been added to it, or to the pages still to come."""
+    questionnaire = questionnaire_of(survey)
+    if attempt.given == questionnaire.asked:
+        return
+    ahead = (q for q in questionnaire.questions if questionnaire.page_of[q.column] >= page)
+    if (given := questionnaire.listed(ahead, attempt.given)) != attempt.given:
+        attempt.given = given
+        survey.attempts.filter(pk=attempt.pk).update(given=given)
 
 
 def turn_back(attempt: Attempt) -> None:
@@ -175,7 +181,11 @@ def _begin(
     try:
         with transaction.atomic():
             attempt = survey.attempts.create(
-                receipt=receipt, participant=person, started_at=started_at, entries=sent
+                receipt=receipt,
+                participant=person,
+                started_at=started_at,
+                entries=sent,
+                given=questionnaire_of(survey).asked,
             )
     except IntegrityError:
         attempt = with_receipt(survey, receipt, lock=True)
@@ -205,6 +215,7 @@ def _collect_all(survey: Survey, receipts: list[str]) -> None:
         some = receipts[first : first + FINISHED_AT_A_TIME]
         with transaction.atomic():
             batch = list(survey.attempts.filter(pk__in=some).select_for_update().order_by("pk"))
+            survey.lock()  # So that no question is added between reading it and submitting.
             current = Survey.objects.get(pk=survey.pk)
             for attempt in batch:
                 if schedule.is_overdue(current, attempt):

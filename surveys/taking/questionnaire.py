@@ -49,10 +49,15 @@ class Questionnaire:
         self.conditions = self._conditions()
         # A form carries these two, so that a respondent learns of an edit made while they answer.
         self.part_names = {q.column: {part_name(q, p) for p in q.parts} for q in self.questions}
-        # Sorted, since the order of the parts may be the key.
-        self.asked = " ".join([*self.part_names, *sorted(chain(*self.part_names.values()))])
+        self.asked = self.listed(self.questions)
         wording = [(q.pk, q.title, _labels(q)) for q in self.questions]
         self.edition = str(zlib.crc32(repr(wording).encode()))
+
+    def listed(self, questions: Iterable[Question], earlier: str = "") -> str:
+        """Names these questions and their parts, along with those of an `earlier` list."""
+        names = ((q.column, *self.part_names[q.column]) for q in questions)
+        # Sorted, since the order of the parts may be the key.
+        return " ".join(sorted({*earlier.split(), *chain(*names)}))
 
     def skipped(self, values: Values) -> set[str]:
         """The columns of the questions whose condition is not met."""

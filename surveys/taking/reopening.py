@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from surveys.editing import history
 from surveys.models import Participant
 from surveys.models.attempt import Attempt
+from surveys.storing import responses
 from surveys.taking import entries
 from surveys.taking.fields import values_from
 from surveys.taking.questionnaire import questionnaire_of
@@ -31,6 +32,7 @@ def reopen(person: Participant, extra_minutes_before: int, user: User) -> Attemp
         name: (ending.stamps.get(name, entries.UNDATED), given)
         for name, given in values_from(questionnaire.accepted, latest.answers).items()
     }
+    missed = responses.not_asked(latest, questionnaire.questions)
     ending.delete()
     history.add_entry(survey, user, _("Reopened the attempt, with extra minutes"), latest)
     return survey.attempts.create(
@@ -38,6 +40,7 @@ def reopen(person: Participant, extra_minutes_before: int, user: User) -> Attemp
         participant=person,
         started_at=ending.started_at,
         entries=counted | ending.late,
+        given=questionnaire.listed(q for q in questionnaire.questions if q not in missed),
         reopened_at=timezone.now(),
         extra_minutes_spent=extra_minutes_before,
     )

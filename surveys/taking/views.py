@@ -170,6 +170,9 @@ def _show(
         "has_saved": bool(visit.saved),
         "turned_back": str(visit.attempt.turned_back if visit.attempt else 0),
     }
+    if visit.attempt and visit.milliseconds_left != 0:
+        attempts.record_shown(visit.survey, visit.attempt, form.page)
+        context["asked"] = visit.attempt.given
     return render(request, "surveys/taking/form.html", context | (extra or {}), status=status)
 
 

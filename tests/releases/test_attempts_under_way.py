@@ -24,7 +24,8 @@ def test_a_closed_test_is_dated_and_anonymous_answers_are_not(install, is_anonym
         site.run("migrate")
         dated = database.execute("SELECT id FROM surveys_survey WHERE called_in_at NOT NULL")
         assert dated.fetchall() == [(1,)]
-        [(entries,)] = database.execute("SELECT entries FROM surveys_attempt")
+        [(entries, given)] = database.execute("SELECT entries, given FROM surveys_attempt")
+    assert given == "1 2 3 4 5 6 7 8"
     [(stamp, values)] = json.loads(entries).values()
     assert values == ["Half a thought"]
     assert stamp == (1 if is_anonymous else 1798873398925)

@@ -14,6 +14,7 @@ from grading.cohort import Cohort
 from imports.saved.restoring import restore_survey
 from imports.saved.writing import save_survey
 from surveys.building.readiness import set_status
+from surveys.editing import questions
 from surveys.storing import responses
 from surveys.taking.attempts import anyone_can_sit, finish_overdue
 from tests.factories import add_question
@@ -332,3 +333,51 @@ def test_extra_minutes_do_not_reopen_what_was_handed_in_and_say_so(survey, perso
     Respondent(person).press("start").press("submit")
     assert "is not reopened" in give_minutes(signed_in, person, 10)
     assert not survey.attempts.exists()
+
+
+@pytest.mark.parametrize(("reloads", "maximum"), [(False, 1), (True, 6)])
+def test_a_question_added_before_time_ran_out_counts_only_if_it_was_shown(
+    survey, person, choice, wait, reloads, maximum
+):
+    respondent = Respondent(person).press("start")
+    add_question(survey, answer="A", points=5)
+    respondent.autosave({choice: 2})
+    if reloads:
+        respondent.open()
+    wait(minutes=30, seconds=5)
+    respondent.open()  # Too late to answer it.
+    wait(minutes=1)
+    assert (totals(survey), maxima(survey)) == ([1], [maximum])
+
+
+def test_deleting_a_question_and_restoring_it_excuses_nobody_who_saw_it(
+    survey, person, choice, wait, signed_in
+):
+    def delete_and_restore():
+        for removed in (True, False):
+            questions.set_removed(survey, [choice], None, removed=removed, confirmed=True)
+
+    Respondent(person).press("start")
+    delete_and_restore()
+    wait(minutes=31)
+    assert maxima(survey) == [1]
+    delete_and_restore()
+    give_minutes(signed_in, person, 10)
+    wait(minutes=11)
+    assert maxima(survey) == [1]
+
+
+def test_a_question_that_was_missed_counts_once_a_reopened_attempt_has_shown_it(
+    survey, person, wait, signed_in
+):
+    respondent = Respondent(person).press("start")
+    add_question(survey, answer="A", points=5)
+    wait(minutes=31)
+    assert maxima(survey) == [1]
+    give_minutes(signed_in, person, 10)
+    wait(minutes=11)
+    assert maxima(survey) == [1]
+    give_minutes(signed_in, person, 20)
+    respondent.open()
+    wait(minutes=11)
+    assert maxima(survey) == [6]

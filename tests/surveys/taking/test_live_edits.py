@@ -47,3 +47,16 @@ def test_a_change_of_type_that_races_a_submission_is_put_to_the_respondent(
     successor = survey.questions.get()
     respondent.press("submit", {successor: "Words"})
     assert [answers[successor.column] for answers in stored(survey)] == ["Words"]
+
+
+def test_reloading_a_later_page_does_not_hide_a_question_added_behind(survey, choice):
+    add_section(survey, starts_page=True)
+    last = add_question(survey)
+    respondent = Respondent(survey).press("next", {choice: 1})
+    behind = add_question(survey, answer="A", position=0)
+    respondent.open("?" + respondent.page.request["QUERY_STRING"])
+    assert respondent.fields.questions == [last.pk]
+    assert ADDED in respondent.press("submit").text
+    assert (stored(survey), respondent.fields.questions) == ([], [behind.pk, choice.pk])
+    assert ADDED not in respondent.press("next").press("submit").text
+    assert stored(survey) == [{choice.column: 1}]
