@@ -19,10 +19,10 @@ class AnalysisConfig(AppConfig):
 
 def _finish_upgrade(**kwargs: Any) -> None:
     """Drawing a report takes today's models, which a migration cannot use."""
-    from analysis.workspace.publishing import draw_inherited_links
+    from analysis.workspace.publishing import publish_upgraded_links
 
     if "plan" not in kwargs:  # A flush sends the signal too.
         return
     executor = MigrationExecutor(connection)
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        draw_inherited_links()
+        publish_upgraded_links()

@@ -26,7 +26,7 @@ def has_room() -> bool:
     return True
 
 
-def explains(error: BaseException | None) -> bool:
+def is_full_error(error: BaseException | None) -> bool:
     """Whether the error comes of a full disk, ours or the database's."""
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return True

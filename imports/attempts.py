@@ -21,7 +21,7 @@ def new_people(review: Review) -> pa.Array | None:
     return pa.array(map(ids.get, people.values), pa.int64()).take(people.codes)
 
 
-def tie_added(review: Review, batch: Batch) -> None:
+def link_added_attempts(review: Review, batch: Batch) -> None:
     """Tie added rows to each other, and to earlier responses with the same names and ids."""
     survey, people = review.survey, review.plan.layout.people
     if people is None or survey.is_anonymous:

@@ -49,7 +49,7 @@ def store(
         with transaction.atomic():
             if not is_new:
                 _update_survey(review, user, len(rows))
-                attempts.tie_added(review, batch)
+                attempts.link_added_attempts(review, batch)
             stage.publish(survey, batch)
     return survey
 

@@ -27,7 +27,7 @@ def main() -> None:
         execute_from_command_line(["scorelens", *sys.argv[1:]])
         sys.stdout.flush()
     except Exception as error:
-        if disk.explains(error):
+        if disk.is_full_error(error):
             sys.exit(f"The disk is full, or cannot be written to: {error}")
         if not isinstance(error, OperationalError):
             raise

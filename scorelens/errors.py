@@ -21,7 +21,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if disk.explains(sys.exception()):
+    if disk.is_full_error(sys.exception()):
         detail = "The server’s disk is full, or cannot be written to."
         return _refuse(request, 503, "scorelens/errors/disk_full.html", detail)
     return _refuse(request, 500, "500.html", "Something went wrong on the server.")

@@ -41,7 +41,7 @@ def is_graded(question: Question) -> bool:
     return question.survey.is_graded and (question.is_scored or question.key is not None)
 
 
-def marks_out_people(question: Question) -> bool:
+def identifies_people(question: Question) -> bool:
     """A rare department says who somebody is; a rare wrong answer or rating does not."""
     return not (is_graded(question) or can_measure(question))
 

@@ -4,7 +4,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.samples.groups import marks_out_people
+from analysis.samples.groups import identifies_people
 from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample
 from common.undefined import Undefined
 from surveys.models import Question
@@ -22,7 +22,7 @@ def hidden_groups(sample: Sample, counts: ArrayLike, outside: ArrayLike = 0) -> 
         return set()
     table = table.reshape(len(table), -1)
     with_outside = np.vstack([table, np.broadcast_to(outside, table.shape[1])])
-    hidden = _covered(sample, table) | _covered(sample, with_outside)[:-1]
+    hidden = _rows_to_hide(sample, table) | _rows_to_hide(sample, with_outside)[:-1]
     return set(np.flatnonzero(hidden).tolist())
 
 
@@ -30,7 +30,7 @@ def hidden_options(
     sample: Sample, question: Question, counts: list[int], *, overlap: bool = False
 ) -> set[int]:
     """The places of the options whose counts to hide."""
-    if not marks_out_people(question):
+    if not identifies_people(question):
         return set()
     if overlap:
         # Ticks add up to no total, so none can be had by subtraction.
@@ -38,7 +38,7 @@ def hidden_options(
     return hidden_groups(sample, counts)
 
 
-def _covered(sample: Sample, table: NDArray[np.int64]) -> Mask:
+def _rows_to_hide(sample: Sample, table: NDArray[np.int64]) -> Mask:
     """The hidden rows' sum can be had by subtraction, so more go until no part of it is small."""
     hidden = np.array([any(map(sample.hides, row)) for row in table.tolist()])
     sizes = table.sum(axis=1)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from django.utils.translation import gettext_lazy
 
-from analysis.samples.groups import can_group, marks_out_people, members
+from analysis.samples.groups import can_group, identifies_people, members
 from common.text import folded
 from surveys.models import Option, Question
 from surveys.storing.typed_options import may_be_typed
@@ -26,7 +26,7 @@ def without_rare_labels(question: Question, table: AnswerTable, fewest: int) -> 
 
     def is_rare(option: Option) -> bool:
         people = int(np.count_nonzero(members(question, table, option.id)))
-        if marks_out_people(question):
+        if identifies_people(question):
             return people < fewest
         # With nobody here, its one author may be outside the filter, or on another attempt.
         return people <= 1 and may_be_typed(question, option)

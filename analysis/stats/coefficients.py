@@ -9,7 +9,7 @@ from scipy.special import fdtri
 from analysis.stats.arrays import Floats
 from analysis.stats.estimate import Interval
 from analysis.stats.moments import NEGLIGIBLE, Moments
-from analysis.stats.reliability import cronbach_alpha, lacking
+from analysis.stats.reliability import cronbach_alpha, why_no_coefficient
 from common.undefined import Figure, Undefined
 
 MORE_PEOPLE_THAN_ITEMS = Undefined("It needs more respondents than questions.")
@@ -42,7 +42,7 @@ def standardised_alpha(summary: Moments) -> Figure:
     """Alpha on the correlations. Constant items have none, and are left out."""
     standardised = summary.standardised()
     if standardised.items < 2:
-        return lacking(summary) or FEW_VARYING
+        return why_no_coefficient(summary) or FEW_VARYING
     return cronbach_alpha(standardised)
 
 
@@ -51,7 +51,7 @@ def lambda2(summary: Moments) -> Figure:
 
     The sums are over the covariances c between different items. Never below alpha.
     """
-    if why := lacking(summary):
+    if why := why_no_coefficient(summary):
         return why
     between = summary.covariance - np.diag(summary.variances)
     root = math.sqrt(summary.items / (summary.items - 1) * np.square(between).sum())
@@ -64,7 +64,7 @@ def lambda6(summary: Moments) -> Figure:
     e² is an item's residual variance when regressed on all the others. Undefined when the
     covariance matrix of the varying items is singular.
     """
-    if why := lacking(summary):
+    if why := why_no_coefficient(summary):
         return why
     varying = summary.varying()
     if varying.respondents <= varying.items:
@@ -78,7 +78,7 @@ def lambda6(summary: Moments) -> Figure:
 
 def split_half(summary: Moments) -> SplitHalf:
     """Items 1, 3, 5… against 2, 4, 6…: their correlation r, and 2r / (1 + r)."""
-    if why := lacking(summary):
+    if why := why_no_coefficient(summary):
         return SplitHalf(why, why)
     odd = summary.of_items(range(0, summary.items, 2)).total_variance
     even = summary.of_items(range(1, summary.items, 2)).total_variance
@@ -97,7 +97,7 @@ def omega(summary: Moments) -> Figure:
     The loadings λ and unique variances ψ are those of one factor fitted by maximum likelihood.
     Undefined below three varying items, or when the fit does not settle on a proper solution.
     """
-    if why := lacking(summary):
+    if why := why_no_coefficient(summary):
         return why
     varying = summary.varying()
     if varying.items < 3:

@@ -52,7 +52,7 @@ def reliability(scores: Floats, summary: Moments | None = None) -> Reliability:
     return Reliability(alpha, kr20, sem, sd, summary.items, summary.respondents, badge(alpha))
 
 
-def lacking(summary: Moments) -> Undefined | None:
+def why_no_coefficient(summary: Moments) -> Undefined | None:
     """Why no coefficient of internal consistency can be had, if none can."""
     if summary.items < 2:
         return TOO_FEW_ITEMS
@@ -67,7 +67,7 @@ def cronbach_alpha(summary: Moments) -> Figure:
     A constant item counts towards k. Alpha is negative when items disagree on average, and
     undefined below two items or respondents, or when all totals are equal.
     """
-    return lacking(summary) or from_variances(
+    return why_no_coefficient(summary) or from_variances(
         summary.items, float(summary.variances.sum()), summary.total_variance
     )
 

@@ -140,7 +140,7 @@ def shared_at(view: View) -> datetime | None:
     return Publication.objects.filter(view=view).values_list("published_at", flat=True).first()
 
 
-def draw_inherited_links() -> None:
+def publish_upgraded_links() -> None:
     """Release 0.1.0 stored no report with a link, so an upgrade fixes what each one then shows."""
     for publication in Publication.objects.filter(html="").select_related("view__survey"):
         try:

@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from grading.cohort import Cohort
 from grading.marking.spellings import has_spellings
-from grading.marking.written import is_done, is_written, left_to_a_marker
+from grading.marking.written import is_done, is_written, needs_marker
 from grading.models import Mark
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Question, Survey
@@ -35,7 +35,7 @@ def overview(request: SurveyRequest, survey: Survey) -> HttpResponse:
 
 
 def _progress(question: Question, cohort: Cohort) -> Progress:
-    by_hand = left_to_a_marker(question, cohort)
+    by_hand = needs_marker(question, cohort)
     first, second = (
         int(is_done(question, cohort, round)[by_hand].sum()) for round in Mark.MARKING_ROUNDS
     )

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from numpy.typing import NDArray
 
 from grading.cohort import Cohort
-from grading.marking.written import is_done, left_to_a_marker
+from grading.marking.written import is_done, needs_marker
 from grading.models import Mark
 from surveys.models import Question
 from surveys.shuffling import draws, seed_of
@@ -43,7 +43,7 @@ class Queue:
         barred = ~this_round & (mine == 1)
         if not self.sees_all:
             barred |= this_round & (mine == 0)
-        by_hand = self.cohort.table.numbers[left_to_a_marker(self.question, self.cohort)]
+        by_hand = self.cohort.table.numbers[needs_marker(self.question, self.cohort)]
         numbers = np.setdiff1d(by_hand.astype(np.int64), marked[barred])
         seed = seed_of(f"{self.question.pk} {self.marker.pk}")
         return np.asarray(numbers[draws([seed], numbers.tolist())[0].argsort()])

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 
 from grading.cohort import Cohort
 from grading.marked_response import Outcome
-from grading.marking.written import has_mark, left_to_a_marker
+from grading.marking.written import has_mark, needs_marker
 from grading.models import Mark
 from surveys.editing import keys
 from surveys.models import Question, ScoreChange
@@ -37,7 +37,7 @@ def spellings(question: Question, cohort: Cohort, *, sees_marks: bool) -> list[S
     correct, unmarked = scores.correct[:, place], scores.unmarked[:, place]
     partly = ~correct & (scores.points[:, place] > 0)
     by_hand = has_mark(question, cohort, Mark.Round.OVERRIDE)
-    by_hand |= left_to_a_marker(question, cohort) & ~unmarked
+    by_hand |= needs_marker(question, cohort) & ~unmarked
     shown = ~by_hand | sees_marks
     outcomes = {
         Outcome.RIGHT: found.counts(correct & shown),

@@ -41,7 +41,7 @@ def is_done(question: Question, cohort: Cohort, round: int) -> Mask:
     return done
 
 
-def left_to_a_marker(question: Question, cohort: Cohort) -> Mask:
+def needs_marker(question: Question, cohort: Cohort) -> Mask:
     """Whose answer the key cannot decide, or calls wrong after a marker has decided it."""
     credit = question.kind.credit(cohort.table[question], question.key or {})
     by_hand = np.isnan(credit) | ((credit < 1) & has_mark(question, cohort, Mark.Round.FIRST))

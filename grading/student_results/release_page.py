@@ -47,7 +47,7 @@ class ReleaseForm(SurveyForm):
 @require_http_methods(["GET", "POST"])
 @survey_page(Action.EDIT)
 def release(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    form = ReleaseForm.answering(request)
+    form = ReleaseForm.for_request(request)
     if form.is_valid():
         messages.success(request, _("Saved."))
         return redirect("survey-release", survey.pk)

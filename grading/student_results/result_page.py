@@ -16,7 +16,7 @@ from surveys.taking.visit import stored_or_404
 
 
 @dataclass(frozen=True)
-class Try:
+class AttemptSummary:
     """One of a person's attempts."""
 
     response: Response
@@ -36,7 +36,7 @@ def result(request: HttpRequest, token: str, receipt: str) -> HttpResponse:
     if shown != Survey.Shown.NOTHING:
         questions = list(survey.questions.all())
         marked = marked_response(response, questions)
-        tries = _tries(response, questions)
+        tries = _attempts(response, questions)
         context |= {"standing": marked.standing, "name": marked.name, "tries": tries}
         if shown == Survey.Shown.ANSWERS:
             context["lines"] = [
@@ -45,7 +45,7 @@ def result(request: HttpRequest, token: str, receipt: str) -> HttpResponse:
     return render(request, "grading/student_results/result.html", context)
 
 
-def _tries(response: Response, questions: Sequence[Question]) -> list[Try]:
+def _attempts(response: Response, questions: Sequence[Question]) -> list[AttemptSummary]:
     """Empty unless this person has made several."""
     survey = response.survey
     own = survey.responses.filter(participant=response.participant_id, did_not_sit=False)
@@ -54,7 +54,7 @@ def _tries(response: Response, questions: Sequence[Question]) -> list[Try]:
     cohort = Cohort.of(survey, questions, own)
     counts = cohort.attempts(survey.counted_attempt)
     return [
-        Try(by_number[number], Standing.of(cohort.scores, row), bool(counts[row]))
+        AttemptSummary(by_number[number], Standing.of(cohort.scores, row), bool(counts[row]))
         for row, number in enumerate(cohort.table.numbers.tolist())
         if number in by_number
     ]

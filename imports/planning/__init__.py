@@ -22,7 +22,6 @@ from surveys.models import Survey
 from surveys.types.reading.base import KeyControl
 from surveys.types.reading.draft import Draft
 from tabular import limits
-from tabular.errors import CellError as CellError
 from tabular.errors import UnreadableError
 from tabular.grid import Grid
 from tabular.headers import names_a_result, stated_maximum

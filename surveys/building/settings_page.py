@@ -50,7 +50,7 @@ class SettingsForm(SurveyForm):
 
 @survey_page(Action.EDIT)
 def settings_tab(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    form = SettingsForm.answering(request)
+    form = SettingsForm.for_request(request)
     if not form.is_valid():
         return render(request, "surveys/building/settings.html", {"form": form, "tab": "settings"})
     if form.proposal:

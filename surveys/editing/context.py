@@ -191,5 +191,5 @@ def _advance_versions(
 def _put_back(saved: list[Guarded], old: Design) -> None:
     """The instances that were saved go back with the database."""
     for row in saved:
-        if isinstance(row, DesignRow) and (earlier := old.own(row)):
+        if isinstance(row, DesignRow) and (earlier := old.instance_of(row)):
             row.become(earlier)

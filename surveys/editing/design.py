@@ -46,7 +46,7 @@ class Design:
         present = (question for question in self.questions.values() if not question.removed)
         return sorted(present, key=lambda question: (question.position, question.pk))
 
-    def own(self, row: DesignRow) -> DesignRow | None:
+    def instance_of(self, row: DesignRow) -> DesignRow | None:
         """Its instance of the same row."""
         if isinstance(row, Survey):
             return self.survey

@@ -21,7 +21,7 @@ class SurveyForm(MergingForm, forms.ModelForm[Survey]):
         super().__init__(data, instance=copy(survey))
 
     @classmethod
-    def answering(cls, request: SurveyRequest) -> Self:
+    def for_request(cls, request: SurveyRequest) -> Self:
         """The form to show. If it is valid, what was posted has been saved or proposed."""
         if request.method != "POST":
             return cls(request.survey)

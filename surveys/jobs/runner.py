@@ -73,7 +73,7 @@ def _attempt(job: Job, progress: Progress) -> None:
 
 def _reported(job: Job, what: str, error: Exception) -> str:
     """Logs the error, and returns what to tell the job's owner."""
-    is_full = disk.explains(error)
+    is_full = disk.is_full_error(error)
     why = ": the disk is full" if is_full else ""
     logger.error("The %s job %s %s%s", job.kind, job.pk, what, why, exc_info=not is_full)
     if isinstance(error, OSError) and error.strerror:

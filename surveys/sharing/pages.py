@@ -33,7 +33,7 @@ def share(request: SurveyRequest, survey: Survey) -> HttpResponse:
     if request.method != "POST":
         return show(request, survey)
     finish_overdue(survey)  # Under the settings that they ran out by.
-    form = AccessForm.answering(request)
+    form = AccessForm.for_request(request)
     if not form.is_valid():
         return show(request, survey, form=form)
     if form.proposal:

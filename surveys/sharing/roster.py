@@ -22,7 +22,7 @@ class Added:
     repeats: list[Participant]
 
 
-def sort_out(present: Iterable[Participant], people: Iterable[Participant]) -> Added:
+def split_new_from_known(present: Iterable[Participant], people: Iterable[Participant]) -> Added:
     """Who is new, and who is on the roster already or earlier in the list.
 
     Two IDs settle it. Otherwise nothing that both have may differ: siblings share an address.
@@ -61,7 +61,7 @@ def add(survey: Survey, people: Iterable[Participant]) -> Added:
     """Whoever is on the roster already keeps their link, so a list can be added again."""
     survey.lock()
     present = list(survey.participants.all())
-    added = sort_out(present, people)
+    added = split_new_from_known(present, people)
     check_size(len(present) + len(added.people))
     for person in added.people:
         person.survey = survey

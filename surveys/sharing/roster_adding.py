@@ -46,7 +46,7 @@ def add(request: SurveyRequest, survey: Survey) -> HttpResponse:
         errors = error.messages
     except UnreadableError as error:
         errors = [str(error)]
-    sorted_out = roster.sort_out(survey.participants.all(), people)
+    sorted_out = roster.split_new_from_known(survey.participants.all(), people)
     context = {
         "tab": "share",
         "form": PeopleForm(initial=form.cleaned_data),

@@ -54,14 +54,14 @@ class AnswerTable:
                 asked[rows] = False
             elif place.show_if:
                 asked[rows] = self._met_condition(place, rows)
-        if self._has_own_word(question):
+        if self._has_asked_column(question):
             own = self._compact[question.asked_column]
             asked = np.asarray(pc.coalesce(own, pa.array(asked)))
         return asked | self.answered(question)
 
     def asked_everybody(self, question: Question) -> bool:
         """A quick way to spare `asked`, which may still find that everybody was."""
-        return self._lineups.gave_everybody(question) and not self._has_own_word(question)
+        return self._lineups.gave_everybody(question) and not self._has_asked_column(question)
 
     def blank(self, question: Question) -> Mask:
         return self.asked(question) & ~self.answered(question)
@@ -122,7 +122,7 @@ class AnswerTable:
     def _runs(self) -> list[slice]:
         return self._lineups.runs(self.numbers) if self._lineups.places else []
 
-    def _has_own_word(self, question: Question) -> bool:
+    def _has_asked_column(self, question: Question) -> bool:
         return bool(self._compact.schema.get_field_index(question.asked_column) >= 0)
 
     def _met_condition(self, place: Place, rows: slice) -> Mask:

@@ -46,7 +46,7 @@ class Layout:
         self.questionnaire = questionnaire
         self.pages = [self._parts(page) for page in questionnaire.pages]
         items = [item for page in self.pages for _heading, under in page for item in under]
-        self.block_of = {field.question.pk: item for item in items for field in item.fields}
+        self.item_of = {field.question.pk: item for item in items for field in item.fields}
         self.numbers = {
             item: f"{number}." for number, item in enumerate((b for b in items if b.is_numbered), 1)
         }
@@ -68,7 +68,7 @@ class Layout:
             error, hidden = errors.get(column, ""), column in skipped
             return field.render(filling, error, number=number, hidden=hidden)
 
-        def draw_block(item: Item) -> str:
+        def draw_item(item: Item) -> str:
             number = self.numbers.get(item, "") if len(questionnaire.questions) > 1 else ""
             shown = instead.get(item, item)
             fields = [field for field in shown.fields if field.question.column not in settled]
@@ -78,7 +78,7 @@ class Layout:
 
         html = []
         for heading, items in self.pages[page - 1]:
-            questions = "".join(map(draw_block, items))
+            questions = "".join(map(draw_item, items))
             if heading and questions:  # One element, which hides when all of its questions do.
                 html.append(f'<div class="form-part stack">{heading}{questions}</div>')
             else:
@@ -100,7 +100,7 @@ class Layout:
         """Which block this respondent sees in the place of each."""
         questions = self.questionnaire.questions
         order = shuffling.question_orders(seed, questions, self.questionnaire.sections)[0].tolist()
-        items = [self.block_of[question.pk] for question in questions]
+        items = [self.item_of[question.pk] for question in questions]
         return {item: items[index] for item, index in zip(items, order, strict=True)}
 
     def _parts(self, page: Sequence[Section | Question]) -> list[tuple[str, list[Item]]]:

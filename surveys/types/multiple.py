@@ -142,7 +142,7 @@ class MultipleChoice(ChoiceType):
         if not key["partial"]:
             return labels
         total = len(key["options"]) + key["wrong_options"]
-        return _("%(labels)s (partial credit, of %(total)d options)") % {
+        return _("%(labels)s (with partial credit; the question has %(total)d options)") % {
             "labels": labels,
             "total": total,
         }

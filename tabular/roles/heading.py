@@ -23,7 +23,7 @@ def find_heading(grid: Grid, filled: Indices, reading: Reading) -> int:
     if not head:
         return 0
     head = head[int(np.argmax(filled[head] > 0.6 * filled[head].max())) :]
-    row = _fullest_of_names(grid, filled, head)
+    row = _likeliest_header(grid, filled, head)
     below = [later for later in head if later > row]
     if row + 1 in reading.rows or not _heads(grid, row, below, reading):
         reading.rows |= {n: RowRole.SKIP for n in _titles(filled, row) if n not in reading.rows}
@@ -35,7 +35,7 @@ def _titles(filled: Indices, first: int) -> list[int]:
     return [row + 1 for row in np.flatnonzero(filled[:first]).tolist() if filled[row] == 1]
 
 
-def _fullest_of_names(grid: Grid, filled: Indices, head: list[int]) -> int:
+def _likeliest_header(grid: Grid, filled: Indices, head: list[int]) -> int:
     """The first row that is about as wide as the table, unless a better row of names follows."""
     header, *later = head
     for row in later[:10]:

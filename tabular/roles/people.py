@@ -54,7 +54,7 @@ class People:
                 numbers[at] = number
         return Answers(index, numbers, stray, words)
 
-    def beat(self, answers: Answers) -> bool:
+    def score_above(self, answers: Answers) -> bool:
         """Whether somebody has a higher number in any column."""
         return any((self._numbers(at) > number).any() for at, number in answers.numbers.items())
 

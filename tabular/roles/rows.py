@@ -175,7 +175,8 @@ class _Finder:
         people = self.people
         rows = [people.answers_of(at) for at, row in self.labelled.items() if row.claim == POINTS]
         return bool(people.answers_of(index).numbers) and any(
-            len(row.numbers) == len(people.questions) and not people.beat(row) for row in rows
+            len(row.numbers) == len(people.questions) and not people.score_above(row)
+            for row in rows
         )
 
     def _points(self, index: int, row: Labelled) -> Verdict:
@@ -189,7 +190,7 @@ class _Finder:
         if not row.is_a_name or answers.stray_numbers > answers.words:
             return (POINTS,)
         # Beside a key the numbers are answers, which may well be higher than the points.
-        if answers.words if self.reading.rows_with(KEY) else self.people.beat(answers):
+        if answers.words if self.reading.rows_with(KEY) else self.people.score_above(answers):
             return (PERSON,)
         return (POINTS,) if row.stands_apart or follows_summary else (PERSON, POINTS, SUMMARY)
 
@@ -241,11 +242,11 @@ class _Finder:
             return (PERSON,)
         if not others.have_what_is_missing(index, self.name_columns):
             is_high = is_numbers and not (
-                self.reading.rows_with(KEY, POINTS) or others.beat(answers)
+                self.reading.rows_with(KEY, POINTS) or others.score_above(answers)
             )
             is_odd = is_high and others.are_named_otherwise(index, self._name_places)
             return (PERSON, POINTS) if is_odd else (PERSON,)
-        if is_numbers and not others.beat(answers):
+        if is_numbers and not others.score_above(answers):
             return (PERSON, POINTS, SUMMARY)
         lacks_key = self.reading.given.has_key and not self.reading.rows_with(KEY)
         could_be_key = lacks_key and index == self.first and answers.words > half

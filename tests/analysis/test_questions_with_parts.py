@@ -13,7 +13,7 @@ from grading.marks import edit_answers
 from surveys.editing import questions
 from tests.exports.support import r_numbers, sav_of, sheet_of
 from tests.factories import add_question, add_rows, make_survey, result
-from tests.surveys.test_part_types import CAPITALS, blanks, matching, ordering
+from tests.surveys.types.test_part_types import CAPITALS, blanks, matching, ordering
 
 pytestmark = pytest.mark.django_db
 

@@ -7,7 +7,7 @@ from surveys.answers import display
 from tests.browser.auditor import Auditor
 from tests.browser.test_building import PASTE, question_box
 from tests.factories import add_question, answer
-from tests.surveys.test_part_types import blanks, matching, ordering
+from tests.surveys.types.test_part_types import blanks, matching, ordering
 
 
 def test_the_three_types_are_written_answered_on_a_phone_and_marked(

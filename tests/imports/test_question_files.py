@@ -55,7 +55,7 @@ def test_a_faulty_aiken_item_is_listed_and_spares_its_neighbours():
 def test_every_kind_of_gift_question_is_read(survey):
     assert added(survey, sample("gift.txt")) == [
         ("single", "Jupiter"),
-        ("multiple", "Neon and Argon (partial credit, of 3 options)"),
+        ("multiple", "Neon and Argon (with partial credit; the question has 3 options)"),
         ("single", "True"),
         ("text", "four or 4"),
         ("number", "10 ± 2"),

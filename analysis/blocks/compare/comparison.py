@@ -15,7 +15,7 @@ from analysis.blocks.compare.sides import (
     groups_of,
     name_of,
 )
-from analysis.samples.groups import marks_out_people
+from analysis.samples.groups import identifies_people
 from analysis.samples.privacy import hidden_groups, withheld
 from analysis.samples.sample import Sample
 from analysis.stats.crosstab import Association, association
@@ -169,7 +169,7 @@ def _share_options(by: Subject, subject: Subject, rows: Groups, columns: Groups)
 
 
 def _marks_out_people(side: Subject) -> bool:
-    return isinstance(side, str) or marks_out_people(side)
+    return isinstance(side, str) or identifies_people(side)
 
 
 def _shared_table(

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from analysis.blocks.base import PAGE_ONLY
-from analysis.samples.groups import marks_out_people, measure_of
+from analysis.samples.groups import identifies_people, measure_of
 from analysis.samples.privacy import hidden_options, withheld
 from analysis.samples.rare_labels import is_stand_in, stand_in
 from analysis.samples.sample import Sample
@@ -141,7 +141,7 @@ def _part(sample: Sample, question: Question, part: Decision, base: int, is_keye
     if sample.public and part.is_typed:
         return Part(part.part, correct, [], str(NOT_SHARED))
     counts = [Count(o, int(people[pick]), pick in right) for pick, o in part.reported.items()]
-    if marks_out_people(question) and sample.public:
+    if identifies_people(question) and sample.public:
         counts = [
             replace(c, answer=stand_in(c.answer)) if sample.hides(c.people) else c
             for c in counts

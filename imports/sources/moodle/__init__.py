@@ -69,7 +69,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     marks = matching(table, MARK)
     parts = {} if marks else _parts(table, grade)
     entries = details(table, {grade, *marks, *parts}, DETAILS)
-    _know_by_place(entries, table, grade)
+    _identify_by_position(entries, table, grade)
     out_of = number_or_none(table.headers[grade].rpartition("/")[2].strip())
     total = Total(table.headers[grade], columns[grade], out_of, ROUNDING * (len(marks) + 1))
     layout = Layout(entries, table.row_numbers, total, people(entries), notes=notes)
@@ -109,7 +109,7 @@ def _averages(table: Table, grade: int) -> Mask:
     return same
 
 
-def _know_by_place(entries: list[Entry], table: Table, grade: int) -> None:
+def _identify_by_position(entries: list[Entry], table: Table, grade: int) -> None:
     """The details whose headers are not the English ones."""
     start = _start_column(table, grade)
     known = set(map(squeezed, DETAILS))

@@ -8,7 +8,7 @@ from surveys.models import ScoreChange
 from tests.factories import answer, change
 from tests.imports.support import totals
 from tests.surveys.building.support import new_question, open_editor, save, url, values_in
-from tests.surveys.test_part_types import CAPITALS, blanks, matching, ordering
+from tests.surveys.types.test_part_types import CAPITALS, blanks, matching, ordering
 
 
 def key_of(survey):

@@ -13,7 +13,7 @@ from surveys.types.parts import part_name
 from tests.factories import add_question, answer, change
 from tests.surveys.building.support import values_in
 from tests.surveys.taking.respondent import Respondent
-from tests.surveys.test_part_types import CAPITALS, blanks, matching, ordering
+from tests.surveys.types.test_part_types import CAPITALS, blanks, matching, ordering
 
 
 def boxes(question, *texts):
