@@ -16,14 +16,18 @@ def has_administrator() -> bool:
 
 
 def invite(by: User | None, *, email: str = "", is_admin: bool = False) -> str:
-    """Returns the link's path, which cannot be had again."""
+    """Returns the link's path. Only its hash is stored, so it cannot be shown again."""
     token = new_token()
     Invitation.objects.create(digest=digest(token), created_by=by, email=email, is_admin=is_admin)
     return reverse("join", args=[token])
 
 
 def pending() -> QuerySet[Invitation]:
-    """An invitation is only as good as its sender; a set-up link, until somebody has used one."""
+    """Invitations that still work.
+
+    Their sender must still be an active administrator. A set-up link, which has no sender, works
+    only while there is no administrator.
+    """
     fresh = Invitation.objects.filter(created_at__gt=timezone.now() - INVITATION_LIFETIME)
     if not has_administrator():
         return fresh.filter(created_by=None)

@@ -1,4 +1,7 @@
-"""Whether an account is active, and an administrator. What a change has ended stays ended."""
+"""Activating and deactivating accounts and administrators.
+
+Undoing a change does not revive the sessions and links that it ended.
+"""
 
 from datetime import timedelta
 
@@ -23,7 +26,7 @@ def set_administrator(user: User, is_administrator: bool) -> None:
 
 
 def deactivate(user: User) -> None:
-    """Every way in checks this flag, so it shuts them all."""
+    """Every way of signing in checks `is_active`, so clearing it blocks them all."""
     user.is_active = False
     user.save(update_fields=["is_active"])
 

@@ -16,7 +16,7 @@ LAST_USED_PRECISION = timedelta(minutes=5)
 
 
 def create_token(user: User, name: str) -> str:
-    """Returns the token, which cannot be had again: only its hash is stored."""
+    """Returns the token. Only its hash is stored, so it cannot be shown again."""
     secret = f"sl_{new_token()}"
     ApiToken.objects.create(user=user, name=name, digest=digest(secret), ending=secret[-4:])
     return secret

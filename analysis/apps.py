@@ -18,7 +18,7 @@ class AnalysisConfig(AppConfig):
 
 
 def _finish_upgrade(**kwargs: Any) -> None:
-    """Drawing a report takes today's models, which a migration cannot use."""
+    """Runs after the migrations, since drawing a report needs the real models."""
     from analysis.workspace.publishing import publish_upgraded_links
 
     if "plan" not in kwargs:  # A flush sends the signal too.

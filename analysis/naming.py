@@ -42,7 +42,7 @@ def gist(text: str, length: int) -> str:
 
 
 def shortened(labels: Sequence[str], length: int) -> list[str]:
-    """Each in at most `length` characters. Where labels begin alike, that part gives way."""
+    """Cut each label to `length` characters. Where labels begin alike, the beginning is cut."""
     in_common = dict.fromkeys(labels, 0)
     for pair in pairwise(sorted(in_common)):
         for label in pair:

@@ -1,1 +1,1 @@
-"""What knows no model."""
+"""Code that any package may use, and that depends on no model."""

@@ -9,7 +9,7 @@ RIGHT_TO_LEFT = re.compile(
 
 
 def isolated(text: str) -> str:
-    """Fit to stand in a sentence, where right-to-left words would reorder the numbers beside them.
+    """Wrap right-to-left text so that it cannot reorder the numbers beside it in a sentence.
 
     It does for plain text what `<bdi>` does in a page, and leaves other text as it is.
     """

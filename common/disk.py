@@ -12,13 +12,13 @@ PROBE = bytes(64 * 2**10)
 
 
 def require_room(folder: Path) -> None:
-    """Tries it, because the count of free bytes misses a quota and a disk gone read-only."""
+    """Write a test file, since counting free bytes would miss a quota or a read-only disk."""
     with TemporaryFile(dir=folder) as file:
         file.write(PROBE)
 
 
 def has_room() -> bool:
-    """In the data folder."""
+    """Whether a file can be written to the data folder."""
     try:
         require_room(settings.FILE_UPLOAD_TEMP_DIR)
     except OSError:
@@ -27,7 +27,7 @@ def has_room() -> bool:
 
 
 def is_full_error(error: BaseException | None) -> bool:
-    """Whether the error comes of a full disk, ours or the database's."""
+    """Whether a full disk, ours or the database's, caused the error."""
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return True
     if not isinstance(error, OSError | OperationalError | sqlite3.OperationalError):

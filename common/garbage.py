@@ -13,13 +13,13 @@ _has_read_large = ContextVar("has_read_large", default=False)
 
 
 def collect_seldom() -> None:
-    """By default it searches all through loading the libraries, and again on the way out."""
+    """By default the collector runs again and again while libraries load, and once more at exit."""
     gc.set_threshold(20_000)
     atexit.register(keep_what_is_loaded)
 
 
 def keep_what_is_loaded() -> None:
-    """Later collections skip it, so they are quick, and forked workers go on sharing it."""
+    """Exempt what is loaded from later collections, so they are quick and forks share its memory."""
     gc.freeze()
 
 

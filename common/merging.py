@@ -25,7 +25,10 @@ class MergingForm(forms.BaseForm):
 
     @property
     def baseline(self) -> SafeString:
-        """A bound form has been merged, so it too stands on what is stored now."""
+        """The digests.
+
+        Those of a bound form are of what is stored now, since it has been merged.
+        """
         digests = " ".join(f"{name}:{_digest(self._stored(name))}" for name in self.fields)
         return format_html('<input type="hidden" name="{}" value="{}">', BASELINE, digests)
 

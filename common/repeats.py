@@ -35,7 +35,7 @@ DONE_COOKIE = "done"
 
 
 def once(view: View) -> View:
-    """For a view that needs no account. One that does is protected without asking."""
+    """Protect a public view from repeats. Views that need an account are protected already."""
     view.answers_repeats = True  # type: ignore[attr-defined]
     return view
 
@@ -80,7 +80,8 @@ class Submission:
         try:
             kept = zlib.compress(pickle.dumps((sessions, reply)), 1)
             self.file.write_bytes(self.cipher.encrypt(kept))
-        except OSError:  # The action is done, and its sender must still hear so.
+        # The action succeeded, so its reply is sent even though it could not be kept.
+        except OSError:
             logger.exception("A reply could not be kept")
 
     def was_carried_out(self, reply: HttpResponseBase) -> bool:
@@ -122,7 +123,8 @@ class AnswerRepeats:
         if not (one_off.isascii() and one_off.isalnum()):
             return None
         submission = Submission(request, one_off)
-        # A repeat that overtakes waits here. The system frees the lock of a process that dies.
+        # A repeat waits here for the first request to end. The system frees the lock of a dead
+        # process.
         submission.lock.acquire()
         request.submission = submission
         if earlier := submission.earlier_reply():
@@ -132,7 +134,7 @@ class AnswerRepeats:
 
 
 def forget_old_replies() -> None:
-    """No session lasts long enough to ask for them."""
+    """Delete the replies that are older than any session."""
     oldest = time.time() - settings.SESSION_COOKIE_AGE
     for file in _folder().glob("*.reply"):
         with suppress(FileNotFoundError):  # Every worker sweeps.

@@ -22,7 +22,7 @@ PATTERNS = {" ": r"[\s\p{Zs}]+", "'": "['’]", "ss": "(?:[sśšş]{2}|ß)"}
 
 
 def contains(texts: pa.Array, words: str) -> NDArray[np.bool_]:
-    """The words become a pattern, which spares taking the accents off every text."""
+    """Matches by a regular expression, so that accents need not be stripped from every text."""
     pieces = re.findall("ss|.", _plain(NUL_OR_SURROGATE.sub("", words[:MOST_CHARACTERS])))
     pattern = f"{ACCENTS}*".join(PATTERNS.get(piece) or _any_form_of(piece) for piece in pieces)
     return np.asarray(pc.match_substring_regex(texts, pattern, ignore_case=True).fill_null(False))

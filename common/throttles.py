@@ -48,10 +48,14 @@ class Throttle:
 
     name: str
     rate: str
-    shared: bool = True  # False counts in each process apart, sparing a hot path the file write.
+    # If False, each process counts on its own, which saves a file write on a busy page.
+    shared: bool = True
 
     def exceeded(self, request: HttpRequest, about: object = "") -> bool:
-        """Only looks, so that a caller can count failures alone."""
+        """Whether the limit is reached.
+
+        It counts nothing, so that a caller can count failures alone.
+        """
         return not self._allows(request, about, counting=False)
 
     def count(self, request: HttpRequest, about: object = "") -> bool:

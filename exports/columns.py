@@ -36,7 +36,7 @@ class Column:
 
     @property
     def name(self) -> str:
-        """The header without the detail that ours end in. A question's is its own."""
+        """The header without its detail in brackets. A question's header is kept whole."""
         is_detailed = not self.question and self.header.endswith(")")
         return self.header.rpartition(" (")[0] if is_detailed else self.header
 

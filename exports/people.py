@@ -28,7 +28,7 @@ def response_columns(rows: Cohort) -> Iterator[Column]:
 
 
 def attempt_columns(rows: Cohort, everyone: Cohort) -> Iterator[Column]:
-    """Attempts are numbered before any filter. A person goes by their first response's number."""
+    """Attempts are numbered before any filter. A person's id is their first response's number."""
     table = everyone.table
     people = np.where(table.participants > 0, table.participants, -table.numbers)
     order = np.lexsort([table.numbers, table.submitted_at, people])

@@ -59,7 +59,10 @@ def _categories(dataset: Dataset, column: Column) -> dict[str, str]:
 
 
 def _misread_by_irr(dataset: Dataset) -> Iterator[Column]:
-    """A rating's codes are its values, so they cannot be renumbered."""
+    """The ratings whose codes R's irr package would sort wrongly, since it sorts them as text.
+
+    They cannot be renumbered, because a rating's codes are its values.
+    """
     for column in dataset.answers:
         is_rating = column.value_labels and column.question and can_measure(column.question)
         points = [code for code in column.value_labels if code not in column.missing]

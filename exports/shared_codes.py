@@ -13,7 +13,8 @@ from surveys.table.answer_table import AnswerTable
 @dataclass(frozen=True)
 class Coding:
     codes: dict[int, int]  # From each option's own code to the one that is exported.
-    scale: list[int]  # The exported codes in order, with those that only its fellows offer.
+    # The exported codes in order, including those that only similar questions offer.
+    scale: list[int]
 
     @property
     def is_changed(self) -> bool:
@@ -40,7 +41,7 @@ def codings(questions: Iterable[Question], table: AnswerTable) -> dict[Question,
 
 
 def _has_arbitrary_codes(question: Question) -> bool:
-    """Not codes that somebody chose, nor a rating's, which are its values."""
+    """Whether its codes may be changed: nobody chose them, and they are not a rating's values."""
     return (
         divides_people(question)
         and (question.order_is_guessed or not can_measure(question))

@@ -72,7 +72,8 @@ class Cohort:
     def attempts(self, rule: str) -> Mask:
         """Each person's first, latest or highest attempt; of equal scores, the latest.
 
-        One that marking could still make the highest counts meanwhile, so that the verdict waits.
+        An attempt that could become the highest once marked is chosen meanwhile, so the verdict
+        waits.
         """
         people = self.table.participants
         if not self.has_repeats:

@@ -1,4 +1,4 @@
-"""One response laid out question by question, as a marked paper."""
+"""One response laid out question by question, with its scores and marks."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -72,7 +72,7 @@ class Line:
 
     @property
     def right_answer(self) -> str:
-        """Empty unless the key has found fault with the answer."""
+        """Empty unless the key scored the answer as less than fully right."""
         question = self.question
         if not question.key or self.outcome not in BY_KEY - {Outcome.RIGHT}:
             return ""

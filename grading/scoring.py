@@ -123,7 +123,7 @@ class Scores:
         return [Decimal(each) / 10**POINT_DECIMALS for each in distinct.tolist()], whose
 
     def _of_maxima(self, percent: Decimal | int) -> Floats:
-        """That share of each person's maximum, worked out in decimal."""
+        """This share of each person's maximum, in exact decimal arithmetic."""
         distinct, whose = self._distinct_maxima
         shares = np.array([round(float(each * percent / 100), DECIMALS) for each in distinct])
         return shares[whose] if self.maxima_differ else np.broadcast_to(shares, whose.shape)

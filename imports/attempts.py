@@ -1,4 +1,4 @@
-"""Tying one person's attempts together, where a source has a row for each."""
+"""Linking one person's attempts, where a source has a row for each."""
 
 from collections import defaultdict
 
@@ -22,7 +22,7 @@ def new_people(review: Review) -> pa.Array | None:
 
 
 def link_added_attempts(review: Review, batch: Batch) -> None:
-    """Tie added rows to each other, and to earlier responses with the same names and ids."""
+    """Link added rows to each other, and to earlier responses with the same names and ids."""
     survey, people = review.survey, review.plan.layout.people
     if people is None or survey.is_anonymous:
         return

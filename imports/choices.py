@@ -19,7 +19,8 @@ class Choices:
     scored: bool = False  # The numbers are points already awarded,
     out_of: float | None = None  # each out of this many.
     blank_did_not_sit: bool = False
-    rescore: bool = False  # By our keys and points, though the file shows that it had others.
+    # Score by our keys and points, even though the file shows that it was scored otherwise.
+    rescore: bool = False
 
     # When adding to a survey. `targets` gives a column's question by name, or "" for none.
     targets: dict[str, str] = field(default_factory=dict)

@@ -33,7 +33,8 @@ class Entry:
     not_asked: Mask | None = None  # Who was not given it, where the source tells.
     declared_missing: list[str] = field(default_factory=list)  # Cells that SPSS calls missing.
     is_one_answer: bool = False  # The source says so, whatever commas the cells hold.
-    listed: bool = False  # Described by a question sheet or a survey, so not to be second-guessed.
+    # A question sheet or a survey describes it, so nothing about it is guessed.
+    listed: bool = False
     question: Question | None = None  # The one that it fills, when adding to a survey.
     # Its column's number and role, and whether the user gave that role.
     place: int = 0

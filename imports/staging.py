@@ -17,7 +17,7 @@ Hidden = dict[str, int]
 
 @dataclass
 class Stage:
-    """`remember` is told what is hidden, so that it can be removed if this process dies.
+    """`remember` is called with the hidden work, so that it can be removed if this process dies.
 
     `published` is called inside the transaction that shows the work.
     """

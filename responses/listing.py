@@ -22,7 +22,7 @@ class Row:
     response: Response
     name: str | None
     standing: Standing | None
-    # False for an attempt that another by the same person outranks.
+    # False if another attempt by the same person is the one that counts.
     counts: bool
     not_asked: list[Question]
 

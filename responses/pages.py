@@ -121,7 +121,7 @@ def delete(request: SurveyRequest, survey: Survey, number: int) -> HttpResponse:
 @require_POST
 @survey_page(Action.EDIT)
 def erase(request: SurveyRequest, survey: Survey, number: int) -> HttpResponse:
-    """Somebody who is on no roster: this response, and those others that the page named."""
+    """Erase somebody who is on no roster: this response, and the others that the page listed."""
     response, named = _response(survey, number), request.POST.getlist("also")
     others = [n for n in _namesakes(response, list(survey.questions.all())) if str(n) in named]
     with transaction.atomic():
@@ -171,7 +171,7 @@ def _namesakes(response: Response, questions: list[Question]) -> list[int]:
 
 
 def _touched(questions: list[Question], posted: QueryDict, seen: str) -> list[Question]:
-    """Those changed since the form was drawn, so that a colleague's edit to another stands."""
+    """The questions that this user changed, so that a colleague's edits to the others are kept."""
     posted = posted.copy()
     posted["seen"] = seen
     names = {name for question in questions for name in field_names(question)}
@@ -180,7 +180,7 @@ def _touched(questions: list[Question], posted: QueryDict, seen: str) -> list[Qu
 
 
 def _as_answered(question: Question, response: Response) -> Question:
-    """Nothing is required here, and what has been retired is offered if this response holds it."""
+    """The question for editing: not required, and with any retired option that this response chose."""
     shown = copy(question)
     shown.required = False
     if (answer := response.answers.get(question.column)) is not None:

@@ -53,7 +53,10 @@ def require_whole_body(
 
 
 def _reports_a_broken_chunked_body(request: HttpRequest) -> bool:
-    """Granian's WSGI mode, which `serve` does not use, ends one as if it were whole."""
+    """Whether the server tells us when a chunked body is cut short.
+
+    Granian's WSGI mode, which `serve` does not use, does not.
+    """
     is_granian = request.META.get("SERVER_SOFTWARE") == "Granian"
     return bool(request.META.get("wsgi.input_terminated")) and not is_granian
 

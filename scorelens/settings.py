@@ -56,7 +56,7 @@ DATABASES = {
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
-    # One a process, so its keys must say which revision they hold.
+    # Each process has its own, so keys must include the revision that they belong to.
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
     "local-throttles": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",

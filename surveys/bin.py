@@ -31,12 +31,12 @@ def restore(survey: Survey) -> bool:
 
 def purge(survey: Survey, progress: Progress = no_progress) -> None:
     """Delete a binned survey for good. If this is interrupted, calling it again finishes it."""
-    # Nobody is shown a binned survey, so the managers that guard its rows are passed by.
+    # Nobody can see a binned survey, so it is safe to bypass the managers that guard its rows.
     binned = Survey._base_manager.filter(pk=survey.pk, binned_at__isnull=False)
     if not binned.update(is_purging=True):
         return
     links = [link for link in Survey._meta.related_objects if link.on_delete is models.CASCADE]
-    # Responses go first, being most of the work, and the roster that they hold on to goes last.
+    # Responses go first, being most of the work. The roster goes last, as they refer to it.
     links.sort(key=lambda link: {Response: -1, Participant: 1}.get(link.field.model, 0))
     deleted = 0
     for link in links:

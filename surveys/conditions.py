@@ -14,7 +14,10 @@ def can_rest_on(source: Question) -> bool:
 
 
 def cleaned(question: Question, condition: object) -> dict[str, object]:
-    """It may rest on a deleted question, and is then in force again once that is restored."""
+    """The checked condition.
+
+    It may depend on a deleted question, and applies again if that returns.
+    """
     given = condition if isinstance(condition, dict) else {}
     others = question.survey.questions(manager="with_removed").exclude(pk=question.pk)
     source = next((other for other in others if other.column == str(given.get("question"))), None)

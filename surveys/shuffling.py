@@ -66,7 +66,11 @@ def question_orders(
 
 
 def by_alias(seed: int, things: Sequence[T], aliases: Sequence[int | None]) -> list[T]:
-    """A thing with no alias keeps its place. Unlike ids, aliases say nothing of the order typed."""
+    """Shuffle `things` by their aliases.
+
+    One without an alias keeps its place. Shuffling by ids could reveal the order in which the
+    author typed them.
+    """
     moving = {alias: thing for alias, thing in zip(aliases, things, strict=True) if alias}
     order, pool = draws(seed, list(moving))[0].argsort(kind="stable"), list(moving.values())
     drawn = (pool[index] for index in order.tolist())

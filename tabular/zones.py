@@ -19,10 +19,9 @@ SHARED = {"CST", "BST"}
 
 
 def in_zone(clock: dt.datetime, name: str, local: dt.tzinfo, is_stated: bool) -> dt.datetime:
-    """The moment at which a clock showed this time, followed by `name` or by nothing.
+    """The moment at which a clock showed this time, in the zone called `name`.
 
-    The local zone has the first claim to a name. One that the user has stated also takes the
-    names that could be anybody's.
+    The local zone is tried first. If the user stated it, it is also used for ambiguous names.
     """
     for fold in (0, 1):
         moment = clock.replace(tzinfo=local, fold=fold)

@@ -56,7 +56,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 
 class RequestReset(auth.PasswordResetView):
-    """Answers alike whether or not the address has an account."""
+    """The reply is the same whether or not the address has an account."""
 
     template_name = "accounts/reset_request.html"
     subject_template_name = "accounts/reset_subject.txt"

@@ -62,7 +62,10 @@ class Block(ABC):
         return f"analysis/blocks/{self.key}.html"
 
     def why_unavailable(self, sample: Sample) -> str | None:
-        """Why it cannot be added to a view. Asked for every block, so it reads no responses."""
+        """Why it cannot be added to a view.
+
+        Every block is asked, so this must read no responses.
+        """
         if self.category == Category.QUIZ and not sample.survey.is_graded:
             return str(GRADING_HINT)
         return None

@@ -129,7 +129,7 @@ def _rows(
 ) -> tuple[list[str], NDArray[np.int16], bool]:
     """Each row's label, each person's row from 1, and whether the last row joins hidden groups.
 
-    That row is all that the others leave of the whole, so it tells a reader nothing new.
+    That row is safe to show: a reader could work it out from the total and the other rows.
     """
     labels = [plain_text(option.label) for option in options]
     blank, *sizes = np.bincount(numbers, minlength=len(options) + 1).tolist()

@@ -76,7 +76,7 @@ class TestResults(Block):
         }
 
     def findings(self, data: Data) -> list[Finding]:
-        """That those who were chosen for passing have passed is no finding."""
+        """None under a filter on score: it is no news that those picked for passing have passed."""
         return [] if data["is_chosen_by_score"] else [Finding(_sentence(data))]
 
 

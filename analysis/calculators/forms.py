@@ -61,7 +61,8 @@ class MatrixForm(forms.Form):
             self.cleaned_data["matrix"] = self.read(grid, reading)
         except UnreadableError as error:
             self.add_error("matrix", str(error))
-        if len(text) > pasted.CHARACTERS:  # Sending it back would only stall the browser.
+        # Showing so long a text in the form again would stall the browser.
+        if len(text) > pasted.CHARACTERS:
             self.data = {name: self.data[name] for name in self.data if name != "matrix"}
 
 

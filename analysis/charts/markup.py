@@ -27,7 +27,7 @@ def at(position: float) -> str:
 
 
 def ink(tone: str, index: int = 0) -> str:
-    """The class that colours a mark: its tone, or else its turn among the eight chart colours."""
+    """The CSS class that colours a mark: by its tone, or else the next of the eight chart colours."""
     return f"ink-{tone or index % 8 + 1}"
 
 

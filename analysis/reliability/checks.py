@@ -19,7 +19,7 @@ from common.undefined import Undefined
 from surveys.orders import orders_shown
 from surveys.table.storage import Mask
 
-# Rebuilding a shuffled order is slow, and this many people fix a share to within a point or two.
+# Rebuilding a shuffled order is slow, and this many people give a share to within a point or two.
 MOST_ORDERS = 5000
 # Below this, a clean result says little: only blatant dependence can be told from chance.
 FEW_FOR_PAIRS = 100
@@ -52,7 +52,7 @@ def lone_score(sample: Sample, test: ScoredTest) -> Check:
     """Alpha rises with the spread of scores, and one person who gave up can supply most of it."""
     title, alpha = _("One unusual score"), test.headline.alpha
     lone = assumptions.lone_total(test.totals)
-    # A response with no answer at all is pointed out on its own account.
+    # A response with no answer at all has a warning of its own.
     if lone is None or isinstance(alpha, Undefined) or sample.public or sample.first.blank[lone]:
         return Check("lone-score", title, False, "")
     without = test.alpha_among(np.arange(len(test.totals)) != lone)

@@ -46,7 +46,7 @@ class Takers:
 class ScoredTest:
     """Each person's first attempt at the questions that carry points and are fully marked.
 
-    Everybody was given all of them. Where that may not be so, see `uneven_test.any_test`.
+    It assumes that everybody was given all of them; otherwise use `uneven_test.any_test`.
     """
 
     items: Items
@@ -136,7 +136,10 @@ class ScoredTest:
 
 
 def bands_for(people: int) -> int:
-    """Fewer than about ten people to a band would draw noise."""
+    """How many score bands to draw.
+
+    With under about ten people each, they would show only noise.
+    """
     return min(5, max(2, people // 10))
 
 
@@ -153,7 +156,7 @@ def shared_items(sample: Sample) -> Items:
 
 
 def enough_items(sample: Sample) -> Items:
-    """First attempts' item scores, or `UnavailableError` saying what there is too little of."""
+    """The item scores of first attempts. Raises `UnavailableError` if there is too little data."""
     items, people = sample.first.scores.items, len(sample.first)
     missing = []
     if (have := len(items.questions)) < 2:

@@ -10,9 +10,9 @@ from analysis.stats.items import TOO_FEW_TO_JUDGE
 from analysis.stats.reliability import BADGES, badge
 from common.undefined import Figure, Undefined
 
-# Below this, more of the variance of the totals is error than is not.
+# Below this, over half of the variance of the totals is error.
 MOSTLY_NOISE = 0.5
-# Those of the badges, and of the reading for a test that is meant to separate people.
+# The thresholds of the badges, and of the advice for a test that is meant to separate people.
 THRESHOLDS = (0, 0.3, MOSTLY_NOISE, BADGES["Acceptable"], BADGES["Good"], BADGES["Excellent"])
 
 BADGE_LOOKS = {
@@ -91,7 +91,7 @@ def badge_bands() -> list[Band]:
 def headline_context(
     alpha: Figure, interval: Interval | Undefined, label: str | None
 ) -> dict[str, object]:
-    """For the templates under analysis/consistency/. Without a label there is no verdict."""
+    """For templates/analysis/reliability/. Without a label there is no verdict."""
     context: dict[str, object] = {"alpha": coefficient(alpha)}
     if label:
         context["badge"], context["tone"] = BADGE_LOOKS[label]

@@ -77,7 +77,7 @@ class Filter:
 
     @classmethod
     def from_query(cls, survey: Survey, query: QueryDict | str) -> Filter:
-        """Raises `ValidationError` rather than show figures for other people than were asked."""
+        """Raises `ValidationError` for a bad part, since ignoring it would select the wrong people."""
         query = QueryDict(query) if isinstance(query, str) else query
         pairs = [pair.partition(":") for pair in query.getlist("answer") if pair]
         questions = {q.column: q for q in survey.questions.all() if can_group(q)} if pairs else {}
@@ -195,7 +195,7 @@ def _options_named(question: Question, labels: str) -> list[int]:
 
 
 def _midnight(day: date, survey: Survey, days_later: int = 0) -> np.datetime64:
-    # The calendar's first and last days have no neighbours to shift into.
+    # Converting the calendar's first or last day to another time zone would overflow.
     day = min(max(day, date(2, 1, 1)), date(9998, 1, 1)) + timedelta(days_later)
     moment = datetime.combine(day, time.min, survey.zone).astimezone(UTC)
     return np.datetime64(moment.replace(tzinfo=None), "us")

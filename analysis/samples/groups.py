@@ -1,4 +1,4 @@
-"""The questions that sort people into groups or measure them, and what each gives for whom."""
+"""Which questions can group people or measure them, and each person's group or value."""
 
 from collections.abc import Iterable
 from typing import cast
@@ -42,12 +42,12 @@ def is_graded(question: Question) -> bool:
 
 
 def identifies_people(question: Question) -> bool:
-    """A rare department says who somebody is; a rare wrong answer or rating does not."""
+    """Whether a rare answer could identify somebody: a department can, a wrong answer cannot."""
     return not (is_graded(question) or can_measure(question))
 
 
 def divides_people(question: Question) -> bool:
-    """One answer each, and not an answer that is graded."""
+    """Whether it is ungraded and puts each person into one group."""
     return gives_one_group(question) and not is_graded(question)
 
 

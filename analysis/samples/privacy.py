@@ -33,13 +33,16 @@ def hidden_options(
     if not identifies_people(question):
         return set()
     if overlap:
-        # Ticks add up to no total, so none can be had by subtraction.
+        # Ticks do not add up to a known total, so a hidden count cannot be found by subtraction.
         return {place for place, count in enumerate(counts) if sample.hides(count)}
     return hidden_groups(sample, counts)
 
 
 def _rows_to_hide(sample: Sample, table: NDArray[np.int64]) -> Mask:
-    """The hidden rows' sum can be had by subtraction, so more go until no part of it is small."""
+    """The rows with a small count, and then the next smallest until their sum has no small count.
+
+    A reader can work that sum out by subtracting the rows shown from the total.
+    """
     hidden = np.array([any(map(sample.hides, row)) for row in table.tolist()])
     sizes = table.sum(axis=1)
     for place in np.argsort(sizes, kind="stable"):
@@ -54,6 +57,6 @@ def hides_pass_rate(sample: Sample) -> bool:
 
 
 def withheld() -> Undefined:
-    """What stands in for a hidden group's figures."""
+    """The value shown in place of a hidden group's figures."""
     message = _("Hidden on a shared link, to protect groups of fewer than %(few)d people.")
     return Undefined(message % {"few": SMALLEST_PUBLIC_GROUP})

@@ -1,4 +1,4 @@
-"""An option's label can be a name, or what one person typed. A shared link gets a stand-in."""
+"""Hiding rare option labels on a shared link: a label can be a name, or what one person typed."""
 
 from collections.abc import Iterable
 from copy import copy
@@ -28,7 +28,8 @@ def without_rare_labels(question: Question, table: AnswerTable, fewest: int) -> 
         people = int(np.count_nonzero(members(question, table, option.id)))
         if identifies_people(question):
             return people < fewest
-        # With nobody here, its one author may be outside the filter, or on another attempt.
+        # Even if nobody here chose it, somebody outside the filter or in another attempt may have
+        # typed it.
         return people <= 1 and may_be_typed(question, option)
 
     rare = set(filter(is_rare, question.all_options))
@@ -42,7 +43,7 @@ def without_rare_labels(question: Question, table: AnswerTable, fewest: int) -> 
 
 
 def shown_labels(labels: Iterable[str], questions: Iterable[Question]) -> list[str]:
-    """For labels that several masked questions have in common: any one of them can vouch for it."""
+    """Each label if at least one of the masked `questions` still shows it, or else the stand-in."""
     shown = {folded(option.label) for question in questions for option in question.all_options}
     return [label if folded(label) in shown else str(STAND_IN) for label in labels]
 

@@ -44,7 +44,7 @@ class Sample:
 
     @property
     def shown_filter(self) -> Filter:
-        """For putting into words: its answers bear the labels of `questions`."""
+        """The filter for display, with rare labels hidden as they are in `questions`."""
         chosen = self.filter.answers
         return replace(self.filter, answers={q: chosen[q] for q in self.questions if q in chosen})
 
@@ -73,7 +73,7 @@ class Sample:
 
     @cached_property
     def filtered_questions(self) -> list[Question]:
-        """Those whose answers the filter dictates, so that no verdict or finding is about them."""
+        """The questions whose answers the filter fixes. No verdict or finding may be about them."""
         dictated = set(self.filter.answers)
         for question in reversed(self.questions):
             # Whoever answered a follow-up met its condition.

@@ -112,7 +112,7 @@ def _partial_correlations(summary: Moments, i: NDArray[np.intp], j: NDArray[np.i
 def _deviance(r: Floats, p: Floats, q: Floats) -> Floats:
     """G² per person of the 2 × 2 table with these margins and this correlation.
 
-    Unlike r√n, it is not impressed when one person misses two very easy items.
+    Unlike r√n, it stays small when one person misses two very easy items.
     """
     shift = (r * np.sqrt(p * (1 - p) * q * (1 - q))).clip(0, np.minimum(p, q) - p * q)
     expected = np.array([p * q, (1 - p) * (1 - q), p * (1 - q), (1 - p) * q])

@@ -112,7 +112,7 @@ def conditional_sem(model: ScoreModel, score: float) -> float:
 
 
 def score_boundary(scores: Floats, mark: float) -> float:
-    """Halfway between the last failing and the first passing score, on the scores' own steps.
+    """Halfway between the highest possible failing score and the lowest possible passing one.
 
     With whole points and a mark of 9.8 this is 9.5. `scores` are distinct and ascending.
     """

@@ -19,7 +19,7 @@ from surveys.models import Survey
 
 
 def view_page(page: Callable[Concatenate[SurveyRequest, View, ...], HttpResponseBase]) -> Page:
-    """A `survey_page` for analysts that is handed the view. It answers a refusal in words."""
+    """A `survey_page` for analysts that is handed the view. A refusal is shown as a message."""
 
     @wraps(page)
     def found(

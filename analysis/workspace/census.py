@@ -41,7 +41,7 @@ class Census:
         self.rolls = {
             "counted": counted,
             "first": counted if sample.first is sample.counted else roll(sample.first),
-            # A new key is no secret, however few of one group it touches.
+            # A change of key reveals nobody's answers, however few people it affects.
             "scored": (
                 _mixed(answers, sample.counted.scores.totals),
                 {EVERYBODY: groups[EVERYBODY]},
@@ -59,7 +59,10 @@ class Census:
         }
 
     def gives_away(self, earlier: dict[str, Roll]) -> bool:
-        """Whether the two differ by a few people, in all or in a group that both show."""
+        """Whether so few people differ from `earlier` that subtraction would reveal their results.
+
+        This is checked for everybody together, and for each group that both reports show.
+        """
         if not earlier or earlier["counted"]["groups"][EVERYBODY] < SMALLEST_PUBLIC_GROUP:
             return False  # There were no figures to subtract.
         return any(0 < count < SMALLEST_PUBLIC_GROUP for count in self._differences(earlier))
@@ -75,7 +78,8 @@ class Census:
 def _comparable(groups: dict[str, Mask], then: dict[str, int]) -> Iterator[tuple[Mask, int]]:
     """The groups with figures both now and then: who is in each now, and how many were."""
     yield groups[EVERYBODY], then[EVERYBODY]
-    # What a question's groups leave of the whole can be worked out, so it is a group too.
+    # Those in none of a question's groups can be worked out by subtraction, so they are a group
+    # too.
     rests: dict[str, tuple[Mask, int]] = {}
     for group, members in groups.items():
         if min(int(members.sum()), then.get(group, 0)) >= SMALLEST_PUBLIC_GROUP:
@@ -87,7 +91,10 @@ def _comparable(groups: dict[str, Mask], then: dict[str, int]) -> Iterator[tuple
 
 
 def _groups(cohort: Cohort, dividers: list[Any]) -> Iterator[tuple[str, Mask]]:
-    """The sets of people for whom a view can show a mean. A colon marks the parts of a whole."""
+    """The sets of people for whom a view can show a mean.
+
+    Sets that divide up one whole share the part of their name before the colon.
+    """
     yield EVERYBODY, np.ones(len(cohort), bool)
     if "@pass" in dividers:
         yield "result:pass", cohort.scores.passed

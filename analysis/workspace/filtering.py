@@ -14,7 +14,7 @@ from analysis.samples.sample import Sample
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Survey
 
-# An address without a filter gets its view's saved one, so having none needs a word of its own.
+# An address without a filter gets its view's saved one, so "no filter" needs its own parameter.
 UNFILTERED = "unfiltered"
 FILTER_PARAMETERS = (*PARAMETERS, UNFILTERED)
 

@@ -37,7 +37,8 @@ def question_review(sample: Sample) -> Iterator[Wanted]:
 
 def survey_summary(sample: Sample) -> Iterator[Wanted]:
     times = sample.counted.table.submitted_at
-    if len(times) < 2 or times.min() < times.max():  # A file without times gives everybody one.
+    # An import without times gives every response the same time.
+    if len(times) < 2 or times.min() < times.max():
         yield Wanted("responses-over-time")
     yield Wanted("question-summary")
 

@@ -55,7 +55,10 @@ class Edition:
         return (self.design, self.census.stored) == (publication.design, publication.census)
 
     def drawn(self) -> dict[str, Any]:
-        """The fields of its publication. With no request, no user's rights leave a mark on it."""
+        """The fields of its `Publication`.
+
+        It is drawn without a request, so it shows no user's rights.
+        """
         view, sample, now = self.view, self.sample, timezone.now()
         with timezone.override(view.survey.zone):
             cards = [placed_card(None, sample, each, wait=True) for each in self.placements]
@@ -94,7 +97,11 @@ class Update:
 
 
 def plan_update(publication: Publication, latest: Edition) -> Update:
-    """A few newer responses wait for more, without holding up a new block or a corrected key."""
+    """Work out what an update may publish.
+
+    If only a few responses are new they are held back, but a new block or a corrected key still
+    goes out.
+    """
     newer = int((latest.sample.counted.table.numbers > publication.last_number).sum())
     edition: Edition | None = latest
     if holds_back := latest.census.gives_away(publication.census):
@@ -112,7 +119,8 @@ def share_view(view: View, user: User | None = None) -> Publication:
         fields = latest.drawn() | {"made_by": user}
         return Publication.objects.get_or_create(view=view, defaults=fields)[0]
     if edition := plan_update(publication, latest).edition:
-        # Only over the edition that it was checked against, which a colleague may have replaced.
+        # Replace only the edition that was checked: a colleague may have published another
+        # meanwhile.
         checked = Publication.objects.filter(
             pk=publication.pk, published_at=publication.published_at
         )
@@ -141,7 +149,7 @@ def shared_at(view: View) -> datetime | None:
 
 
 def publish_upgraded_links() -> None:
-    """Release 0.1.0 stored no report with a link, so an upgrade fixes what each one then shows."""
+    """Publish a report for each link from release 0.1.0, which stored none."""
     for publication in Publication.objects.filter(html="").select_related("view__survey"):
         try:
             fields = Edition.of(publication.view).without_newer_responses(publication).drawn()

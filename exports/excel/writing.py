@@ -97,7 +97,7 @@ def _widths(table: pa.Table) -> Iterator[float]:
 
 
 def _looks(sheet: Sheet) -> Iterator[tuple[str, Format]]:
-    """Only where one is needed: a format doubles the time that a cell takes."""
+    """Cell formats, only where they are needed: a format doubles the time that a cell takes."""
     for column in sheet.table.schema:
         if sheet.is_prose:
             yield column.name, Format().set_text_wrap().set_align("top")

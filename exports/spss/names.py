@@ -11,7 +11,7 @@ RESERVED = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or",
 
 
 def by_spss_name(columns: Sequence[Column]) -> dict[str, Column]:
-    """Ours choose first, so that `total` is our total whatever the questions are called."""
+    """Our own columns are named first, so that no question can take a name such as `total`."""
     ordered = sorted(columns, key=lambda column: column.question is not None)
     names = dict(
         zip((c.header for c in ordered), legal_names([c.name for c in ordered]), strict=True)
@@ -20,7 +20,7 @@ def by_spss_name(columns: Sequence[Column]) -> dict[str, Column]:
 
 
 def legal_names(wanted: Sequence[str]) -> list[str]:
-    """Distinct in any letter case. Those that are legal as they stand have first claim."""
+    """Names that differ in any letter case. Those that are legal already get priority."""
     taken, names = set(RESERVED), list(map(_legal, wanted))
     for place in sorted(range(len(names)), key=lambda place: names[place] != wanted[place]):
         stem, copy = names[place], 1

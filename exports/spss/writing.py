@@ -76,7 +76,8 @@ def write_sav(dataset: Dataset, path: Path, progress: Progress) -> list[str]:
             row_compress=True,
         )
     finally:
-        disk.require_room(path.parent)  # On a full disk, pyreadstat may stop short without a word.
+        # On a full disk, pyreadstat may stop writing without raising an error.
+        disk.require_room(path.parent)
     progress(0.9)
 
     cut = [

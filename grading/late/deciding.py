@@ -21,7 +21,7 @@ from surveys.taking.questionnaire import questionnaire_of
 
 
 def version_of(ending: Ending) -> str:
-    """Names these very answers, so that any which arrive after a page was drawn stay undecided."""
+    """Identifies these answers, so that a decision does not cover any that arrive later."""
     return f"{ending.pk}.{zlib.crc32(orjson.dumps(ending.late, option=orjson.OPT_SORT_KEYS))}"
 
 

@@ -34,7 +34,7 @@ def has_mark(question: Question, cohort: Cohort, round: int) -> Mask:
 
 
 def is_done(question: Question, cohort: Cohort, round: int) -> Mask:
-    """An override leaves the first marker nothing to decide."""
+    """An answer with an override counts as done for the first marker."""
     done = has_mark(question, cohort, round)
     if round == Mark.Round.FIRST:
         done |= has_mark(question, cohort, Mark.Round.OVERRIDE)
@@ -42,7 +42,7 @@ def is_done(question: Question, cohort: Cohort, round: int) -> Mask:
 
 
 def needs_marker(question: Question, cohort: Cohort) -> Mask:
-    """Whose answer the key cannot decide, or calls wrong after a marker has decided it."""
+    """Who has an answer that the key cannot score, or a marked one that it does not fully accept."""
     credit = question.kind.credit(cohort.table[question], question.key or {})
     by_hand = np.isnan(credit) | ((credit < 1) & has_mark(question, cohort, Mark.Round.FIRST))
     return np.asarray(by_hand & bool(question.points))

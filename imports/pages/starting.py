@@ -45,7 +45,7 @@ def _choose_file(request: HttpRequest, survey: Survey | None) -> HttpResponse:
 
 
 def own_upload(request: HttpRequest, upload_id: UUID) -> Upload | None:
-    """An upload is its sender's alone, for as long as they may edit the survey that it is for."""
+    """The upload, if this user sent it and may still edit the survey that it is for."""
     assert isinstance(request.user, User)
     upload = Upload.objects.filter(pk=upload_id, user=request.user).first()
     if upload and upload.survey_id:

@@ -61,7 +61,7 @@ def notices(review: Review) -> list[Notice]:
 
 
 def _one_for_each_fix(problems: list[Problem]) -> list[Problem]:
-    """An absentee's "abs" is in every column, and one click settles them all."""
+    """Merge notices that have the same fix, such as an absentee's "abs" in every column."""
     first: dict[object, Problem] = {}
     for problem in problems:
         is_shared = problem.setting in ("blanks", "options") and problem.value

@@ -77,7 +77,7 @@ def _with_points(entry: Entry, questions: list[Question]) -> list[Entry]:
 def _place_names(
     layout: Layout, drafts: dict[str, Draft], targets: dict[str, str]
 ) -> Iterator[Problem]:
-    """Names under another header are not dropped while the survey has an empty place for them."""
+    """Match a column of names to the survey's unfilled name question despite its header, or ask."""
     used = set(targets.values())
     places = [n for n, draft in drafts.items() if draft.names_people and n not in used]
     spare = [
@@ -104,7 +104,7 @@ def _both_are_names(entry: Entry, place: str) -> bool:
 
 
 def _fill(entry: Entry, question: Question, choices: Choices) -> Iterator[Problem]:
-    """Make the entry's draft the question's, and object to whatever it says against that."""
+    """Describe the entry as the survey's question, and report where the file contradicts it."""
     theirs, ours = entry.draft, draft_of(question)
     entry.draft = replace(ours, name=theirs.name, codes=ours.codes | theirs.codes)
     # Options that an earlier import only guessed were never a complete list.

@@ -43,7 +43,7 @@ def _is_lettered(cell: str) -> bool:
 
 
 def odd_rows(layout: Layout) -> Iterator[Problem]:
-    """Where rows are people with names: a first or last row with none, or somebody twice."""
+    """In a file of named people: a first or last row without a name, or a name that is repeated."""
     names = [entry.cells for entry in layout.entries if entry.draft.names_people]
     if not names or layout.people:
         return

@@ -26,7 +26,7 @@ def find_options(entry: Entry) -> None:
         return
     cells = entry.cells.counts | {cell: entry.cells.counts.get(cell, 0) for cell in draft.answer}
     counts = draft.reader.count_options(cells)
-    # Where a tool has marked the answers, each spelling has been judged as it stands.
+    # A tool that marked the answers judged each spelling separately, so they are not merged.
     labels = list(counts) if entry.is_marked else merge_spellings(counts, entry.notes)
     missing = _missing(entry, labels)
     points, draft.order_guessed = _in_order([label for label in labels if label not in missing])

@@ -18,7 +18,7 @@ from tabular.table import Table, find_table
 
 
 def table_and_source(grid: Grid, choices: Choices) -> tuple[Table, Source]:
-    """People add totals and averages under any tool's download. Its other rows are the tool's."""
+    """In a known tool's download, only totals and averages that people added are given roles."""
     reading = Reading(choices.given)
     table = find_table(grid, reading)
     around = dict(reading.rows)

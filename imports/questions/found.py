@@ -18,7 +18,7 @@ class Remark:
 
 @dataclass
 class Found:
-    """What a question file holds. Nothing in the file is missing from all three lists."""
+    """What a question file holds. Every item of the file is in one of the three lists."""
 
     drafts: list[Draft] = field(default_factory=list)
     left_out: list[Remark] = field(default_factory=list)

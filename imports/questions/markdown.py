@@ -37,7 +37,7 @@ def from_typed(text: str) -> str:
 
 
 def from_plain(text: str) -> str:
-    """Only formulas are anything but words."""
+    """Everything but formulas is shown exactly as written."""
     parts, end = [], 0
     for match in FORMULA.finditer(text):
         latex = match[1] or match[2] or match[3]

@@ -14,7 +14,7 @@ Row = TypeVar("Row", bound=models.Model)
 
 
 def _carried(model: type[models.Model]) -> list["models.Field[Any, Any]"]:
-    """Not ids or links; nor tokens and counters, which are not editable."""
+    """The fields to save: not ids, links, or uneditable ones such as tokens and counters."""
     return [
         field
         for field in model._meta.concrete_fields

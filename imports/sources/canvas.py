@@ -78,7 +78,7 @@ def _kinds(table: Table, count: int) -> dict[str, str]:
 
 
 def _holds_selections(cells: Column) -> bool:
-    """Whether commas, with no space after them, join options that also occur in other company."""
+    """Whether commas without a space join options that also occur in other combinations."""
     if any(re.search(r"(?<!\\), ", cell) for cell in cells.counts):
         return False
     split = [pieces(cell.replace("\\,", ""), ",") for cell in cells.counts]

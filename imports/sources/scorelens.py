@@ -214,7 +214,7 @@ def _score(entry: Entry, most: float, points: Column, layout: Layout) -> None:
 
 
 def _scored_out_of(entry: Entry, most: float, points: Column) -> float | None:
-    """The cells' maximum, if they are points. Only a codebook can vouch for points rescaled."""
+    """The cells' maximum, if they are points. Rescaled points are recognised only by a codebook."""
     if entry.draft.type not in ("", Number.key, Score.key):
         return None
     pairs = entry.cells.pairs(points)[0]

@@ -55,7 +55,7 @@ class Lane:
 
 
 class Lanes:
-    """Those of one web process."""
+    """The lanes of one web process."""
 
     def __init__(self) -> None:
         # First, so that after a restart respondents wait for nothing else to load.

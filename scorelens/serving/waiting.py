@@ -19,9 +19,10 @@ SPOOL_PREFIX = "body-"
 
 
 class Room:
-    """When it is full, the request that has taken the most space for the longest has to go.
+    """A limited space for request bodies.
 
-    Refusing newcomers instead would let a few stalled clients shut everybody out.
+    When it is full, the request that has held the most for the longest is dropped: refusing new
+    ones would let a few stalled clients shut everybody out.
     """
 
     def __init__(self, capacity: int) -> None:
@@ -30,7 +31,7 @@ class Room:
 
     def fit(self, waiting: "Waiting") -> None:
         self.release(waiting)
-        # The least charge limits their number, too.
+        # Each request counts as at least a minimum size, which also limits how many can wait.
         self._taken[waiting] = max(waiting.size, MOST_BYTES_IN_MEMORY)
         self._free -= self._taken[waiting]
         while self._free < 0:
@@ -42,7 +43,7 @@ class Room:
 
 
 class Waiting:
-    """One request's body so far. Within `patience`, it gets TimeoutError once it has to go."""
+    """One request's body so far. If the request is dropped, `patience` raises TimeoutError."""
 
     def __init__(self, room: Room) -> None:
         self.size = 0
@@ -105,7 +106,7 @@ class Waiting:
 
 
 def delete_abandoned_bodies() -> None:
-    """Those of a process that was killed. Any other is written to, or answered, far sooner."""
+    """Delete old bodies, which only a killed process leaves behind."""
     for file in Path(settings.FILE_UPLOAD_TEMP_DIR).glob(f"{SPOOL_PREFIX}*"):
         with suppress(OSError):
             if file.stat().st_mtime < time.time() - 5 * MOST_SECONDS_IN_LINE:

@@ -42,7 +42,8 @@ def set_status(survey: Survey, status: str) -> None:
     """Raises ValidationError for a change that would leave respondents stuck."""
     if status not in Survey.Status.values:
         raise ValidationError(_("A survey is a draft, open or closed."))
-    finish_overdue(survey)  # Or opening it again would revive the attempts that closing ended.
+    # Otherwise reopening the survey would revive the attempts that closing ended.
+    finish_overdue(survey)
     with editing(survey, None):
         if status == Survey.Status.OPEN:
             found = problems(survey, list(survey.questions.all()))

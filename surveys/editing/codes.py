@@ -25,7 +25,7 @@ def for_scale(options: Sequence[Option], old: Sequence[Option], typed: Set[int])
 
 
 def following_labels(options: Sequence[Option]) -> list[Option]:
-    """Codes that merely count the points give way to the labels. Reversed or weighted ones stay."""
+    """Replace codes 1, 2, 3… by the numbers in the labels. Reversed or weighted codes stay."""
     points = _points(options)
     by_age = {option.code - option.id for option in points}
     by_place = {option.code - place for place, option in enumerate(points)}
@@ -52,7 +52,7 @@ def _counting_on(options: Sequence[Option], new: Set[int], typed: Set[int]) -> l
 
 
 def _making_way(options: list[Option], settled: Set[int]) -> list[Option]:
-    """An option whose code is needed by one of the `settled` ids gets a spare one."""
+    """Give a spare code to any option whose code one of the `settled` options needs."""
     taken = {option.code for option in options if option.id in settled}
     spare = count(max((option.code for option in options), default=0) + 1)
     for place, option in enumerate(options):

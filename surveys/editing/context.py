@@ -128,7 +128,7 @@ def _needs_preview(old: Design, new: Design, before: State, after: State) -> boo
 
 
 def _propose(edit: Edit, old: Design, new: Design, before: State, after: State) -> None:
-    """New questions are stored out of sight, so that they keep the ids that they were given."""
+    """Store the edit as a proposal. Its new questions are stored hidden, to keep their ids."""
     added = (question for column, question in new.questions.items() if column not in old.questions)
     Question.with_removed.bulk_create(with_fields(question, NOT_ADDED) for question in added)
     edit.change = ScoreChange(survey=edit.survey, author=edit.user, before=before, after=after)
@@ -145,7 +145,7 @@ def _record(edit: Edit, before: State, after: State) -> None:
 
 
 def _keep_lineup(old: Design, new: Design) -> None:
-    """So that no edit rewrites what those who have submitted were given."""
+    """Record which questions the responses so far were given, before an edit changes them."""
     if not old.survey.last_number:
         return
     was, now = (
@@ -189,7 +189,7 @@ def _advance_versions(
 
 
 def _put_back(saved: list[Guarded], old: Design) -> None:
-    """The instances that were saved go back with the database."""
+    """After a rollback, reset the saved instances to match the database."""
     for row in saved:
         if isinstance(row, DesignRow) and (earlier := old.instance_of(row)):
             row.become(earlier)

@@ -47,7 +47,7 @@ class Design:
         return sorted(present, key=lambda question: (question.position, question.pk))
 
     def instance_of(self, row: DesignRow) -> DesignRow | None:
-        """Its instance of the same row."""
+        """This design's own instance of the same database row."""
         if isinstance(row, Survey):
             return self.survey
         return (self.questions if isinstance(row, Question) else self.sections).get(str(row.pk))
@@ -67,7 +67,8 @@ class Design:
         for key in self.sections.keys() - later.sections.keys():
             before["sections"][key], after["sections"][key] = _stored(self.sections[key]), None
         for key in later.sections.keys() - self.sections.keys():
-            new = f"new {key}"  # Its id is given back if the edit waits for a preview.
+            # The database may reuse its id if the edit is rolled back for a preview.
+            new = f"new {key}"
             before["sections"][new], after["sections"][new] = None, _stored(later.sections[key])
         return before, after
 

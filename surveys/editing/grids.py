@@ -1,4 +1,4 @@
-"""Release 0.1.0 knew a grid only by its rows being neighbours, so two could run into one."""
+"""Numbering grids. Release 0.1.0 took neighbouring rows for one grid, so two grids could merge."""
 
 from collections.abc import Iterable
 from itertools import count
@@ -9,7 +9,7 @@ Fields = dict[str, Any]
 
 
 def number_grids(sections: Iterable[Fields], questions: Iterable[Fields]) -> None:
-    """Give each of a survey's grids its own `grid_number`. A deleted question parts no grid."""
+    """Give each grid its own `grid_number`. A deleted question does not split a grid."""
     numbers = count(1)
     unfinished: dict[str, int] = {}
     for row in sorted([*sections, *questions], key=itemgetter("position")):

@@ -102,7 +102,7 @@ def _refuse_twins(options: Sequence[Option]) -> None:
 
 
 def _retired(left_out: Sequence[Option], offered: Sequence[Option]) -> list[Option]:
-    """One whose code has been given away gets a spare, so that exports tell the two apart."""
+    """A retired option whose code is in use gets a spare one, so exports tell the two apart."""
     taken = {option.code for option in offered}
     spare = max((option.code for option in [*left_out, *offered]), default=0)
     return [

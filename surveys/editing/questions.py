@@ -123,7 +123,7 @@ def next_position(survey: Survey) -> int:
 
 
 def _next_name(survey: Survey) -> str:
-    """Not that of a question that waits to be added, either."""
+    """A free name such as Q7. The names of questions that await a preview count as taken."""
     rows = Question.with_removed.filter(survey=survey)
     taken = set(rows.exclude(removed=True, superseded=False).values_list("name", flat=True))
     return next(f"Q{n}" for n in count(survey.questions.count() + 1) if f"Q{n}" not in taken)

@@ -121,6 +121,7 @@ def _spawn(job: Job) -> None:
         process_group=0,
     )
     if hasattr(os, "setpriority"):  # People sitting a test come first.
-        with suppress(OSError):  # It may have ended, or the server be nicer than this already.
+        # The process may have ended, or its priority may be lower than this already.
+        with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, child.pid, 10)
     threading.Thread(target=child.wait, daemon=True).start()

@@ -44,7 +44,7 @@ def execute(job_id: UUID, progress: Progress | None = None) -> None:
     row = Job.objects.active().filter(pk=job_id)
     if (job := row.first()) is None:
         return
-    # The wait outlasts a page that is only testing the lock.
+    # Wait briefly, since a page may be holding the lock only to test it.
     with locked(job, wait=2) as ours:
         if ours and (job := row.first()):
             job.attempts += 1

@@ -13,9 +13,9 @@ class Endings(models.Manager["Ending"]):
 
 
 class Ending(models.Model):
-    """What a response cannot say: that time ran out on its attempt, or that answers came later.
+    """Records that an attempt ran out of time, or that answers arrived after its end.
 
-    Most responses have none. In an anonymous survey it holds no time, and its stamps tell none.
+    Most responses have none. In an anonymous survey neither it nor its stamps reveal a time.
     """
 
     class Verdict(models.TextChoices):

@@ -102,7 +102,7 @@ class DesignRow(Guarded):
 
     permit_name = "design of {}"
     how_to_write = "inside `with editing(survey, user):`"
-    # Moved by the database alone, so saving an instance never writes them back.
+    # Changed only by updates in the database, so saving an instance never writes them back.
     counters: ClassVar[frozenset[str]] = frozenset({"version"})
 
     # Pickled, which is the quickest way to copy the lists and objects among its values.

@@ -69,7 +69,7 @@ class Survey(DesignRow):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="surveys"
     )
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
-    # Closing a test collects its papers, whereas a half-filled questionnaire stays unsent.
+    # When a test was closed, which submits its open attempts. Closing an ungraded survey does not.
     called_in_at = models.DateTimeField(null=True, blank=True, editable=False)
     token = models.CharField(max_length=32, unique=True, default=new_token, editable=False)
     is_synthetic = models.BooleanField(default=False, editable=False)
@@ -78,7 +78,8 @@ class Survey(DesignRow):
     )
     created_at = models.DateTimeField(auto_now_add=True)
     binned_at = models.DateTimeField(null=True, blank=True, editable=False)
-    is_purging = models.BooleanField(default=False, editable=False)  # Too far gone to restore.
+    # Deleting it for good has begun, so it cannot be restored.
+    is_purging = models.BooleanField(default=False, editable=False)
 
     is_graded = models.BooleanField(default=False)
     pass_percent = models.DecimalField(

@@ -25,7 +25,8 @@ class Added:
 def split_new_from_known(present: Iterable[Participant], people: Iterable[Participant]) -> Added:
     """Who is new, and who is on the roster already or earlier in the list.
 
-    Two IDs settle it. Otherwise nothing that both have may differ: siblings share an address.
+    If both have an ID, that decides. Otherwise the name and address must both agree where given,
+    since siblings share an address.
     """
     ids: set[str] = set()
     known: set[tuple[str | None, str | None]] = set()

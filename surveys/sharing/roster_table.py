@@ -1,4 +1,4 @@
-"""Reading people from a table. Columns are known by their headings, or else by their look."""
+"""Reading people from a table. Columns are recognised by their headings, or else their cells."""
 
 import re
 from email.utils import parseaddr
@@ -154,7 +154,10 @@ def _judge_by_look(table: Table) -> None:
 
 
 def _roles_by_look(column: Column, taken: set[str]) -> list[str]:
-    """Several roles are a doubt, the likeliest first."""
+    """Each column's role, judged by its cells.
+
+    Where that is unsure it lists several, likeliest first.
+    """
     cells = list(column.counts)
     repeats = len(cells) < sum(column.counts.values())
     looks = [_look(cell) for cell in cells]

@@ -17,7 +17,7 @@ Answers = Mapping[str, Answer]
 
 
 def may_be_typed(question: Question, option: Option) -> bool:
-    """Not a right answer, a letter or a word such as "False" or "Agree": those are nobody's own."""
+    """Whether the label could be one person's own words: not a right answer, a letter or "Agree"."""
     is_point = question.kind.as_measure(question) is not None
     if not option.from_answers or is_point or option.id in question.right_options:
         return False
@@ -25,7 +25,7 @@ def may_be_typed(question: Question, option: Option) -> bool:
 
 
 def erase_own_options(response: Response, before: Answers, after: Answers, user: User) -> None:
-    """Erase the labels that came from answers which it loses, and that nobody else chose."""
+    """Erase the imported labels that only this response chose, when it loses those answers."""
     survey = response.survey
     questions = list(Question.with_removed.filter(survey=survey))
     own = _typed_labels(questions, before) - _typed_labels(questions, after)

@@ -42,9 +42,10 @@ class AnswerTable:
         return question.kind.storage.answered(self[question])
 
     def asked(self, question: Question) -> Mask:
-        """Who was given the question. Only they can have left it blank.
+        """Who was given the question.
 
-        Whoever has an answer was; failing that the response's own word holds, then its lineup's.
+        Only they can have left it blank. Anybody with an answer was given it. For the rest, the
+        response's `asked_column` decides if it is set, and otherwise its lineup.
         """
         if self.asked_everybody(question):
             return np.ones(len(self), bool)
@@ -60,7 +61,10 @@ class AnswerTable:
         return asked | self.answered(question)
 
     def asked_everybody(self, question: Question) -> bool:
-        """A quick way to spare `asked`, which may still find that everybody was."""
+        """A quick check that everybody was given it.
+
+        If False, `asked` may still find that they were.
+        """
         return self._lineups.gave_everybody(question) and not self._has_asked_column(question)
 
     def blank(self, question: Question) -> Mask:

@@ -1,7 +1,7 @@
 """Which questions each response was given, under which conditions and in what order.
 
-A response's number says which lineup it met, so submitting stores nothing more. What is one
-person's own, such as a question that their draw left out, stands among their answers under
+A response's number says which lineup it belongs to, so submitting stores nothing more. Exceptions
+for one person, such as a question that their draw left out, are stored among their answers under
 `Question.asked_column`. `AnswerTable.asked` puts the two together.
 """
 

@@ -200,7 +200,7 @@ def _has_ended(survey: Survey, receipt: str) -> bool:
 
 
 def _possibly_overdue(survey: Survey) -> QuerySet[Attempt]:
-    """Overdue but for extra time."""
+    """The attempts that are overdue unless they have extra time."""
     now, attempts = timezone.now(), survey.attempts.order_by("pk")
     if schedule.is_called_in(survey) or (survey.closes_at and survey.closes_at < now):
         return attempts

@@ -49,10 +49,10 @@ class Form:
     def press(
         self, button: str, asked: str | None = None, shown: Values | None = None
     ) -> dict[str, Answer] | None:
-        """Turn the page or find what is wrong. Gives the answers if they can now be submitted.
+        """Turn the page or find what is wrong.
 
-        `asked` is the paper's list of questions as it was when the form was drawn, and `shown` is
-        what stood in the page's fields.
+        Gives the answers if they can now be submitted. `asked` is the questionnaire's list of
+        questions when the form was drawn, and `shown` is what stood in the page's fields.
         """
         questionnaire = self.questionnaire
         if asked is not None and self._turn_to_additions(asked, is_submitting=button == "submit"):

@@ -1,4 +1,4 @@
-"""Draws one page of a paper for one respondent, from pieces that are rendered once a revision."""
+"""Draws one page of a questionnaire for one respondent, from pieces rendered once per revision."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -86,7 +86,7 @@ class Layout:
         return mark_safe("".join(html))
 
     def _settled(self, page: int, skipped: set[str]) -> set[str]:
-        """The questions that no answer on this page could bring back."""
+        """The skipped questions that no answer on this page could make visible again."""
         settled: set[str] = set()
         for column, condition in self.questionnaire.conditions.items():
             source = condition.question.column
@@ -97,14 +97,14 @@ class Layout:
         return settled
 
     def _shuffled(self, seed: int) -> dict[Item, Item]:
-        """Which block this respondent sees in the place of each."""
+        """Which item this respondent sees in the place of each."""
         questions = self.questionnaire.questions
         order = shuffling.question_orders(seed, questions, self.questionnaire.sections)[0].tolist()
         items = [self.item_of[question.pk] for question in questions]
         return {item: items[index] for item, index in zip(items, order, strict=True)}
 
     def _parts(self, page: Sequence[Section | Question]) -> list[tuple[str, list[Item]]]:
-        """Each section's heading, with the blocks under it."""
+        """Each section's heading, with the items under it."""
         parts: list[tuple[str, list[Item]]] = [("", [])]
         for _grid, run in groupby(page, lambda part: getattr(part, "grid_shape", ()) or id(part)):
             members = list(run)

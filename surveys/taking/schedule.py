@@ -13,7 +13,7 @@ from surveys.models.attempt import Attempt
 
 # Answers sent just before the deadline may still be on their way.
 GRACE = timedelta(seconds=10)
-# For so long after closing, late answers are taken from a form of which nothing had been saved.
+# For this long after closing, late answers are kept even from a form that had saved nothing.
 WAIT_FOR_STRANGERS = timedelta(days=7)
 
 

@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 
 View = Callable[..., HttpResponse]
 
-# Whoever takes longer than this is waiting for the database, perhaps on another survey's account.
+# A request that takes longer is waiting for the database, perhaps because of another survey.
 MOST_SECONDS_TO_WAIT = 0.1
 
 _turn = threading.RLock()

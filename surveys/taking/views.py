@@ -137,7 +137,8 @@ def _press(request: HttpRequest, visit: Visit, attempt: Attempt, form: Form) -> 
     complete = form.press(button, posted.get("asked"), shown=dict(posted.lists()))
     if button != "submit":
         return False
-    # A reload sends a Submit that was turned back again, perhaps after what it lacked was saved.
+    # A reload resends a refused Submit, which could succeed if the missing answers have been saved
+    # since.
     is_resent = posted.get("turned_back", str(attempt.turned_back)) != str(attempt.turned_back)
     if complete is not None and not is_resent:
         attempts.finish(visit.survey, attempt, complete, if_current=True)

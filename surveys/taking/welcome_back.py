@@ -25,7 +25,7 @@ class Visitor:
 
 
 def ask(request: HttpRequest, visit: Visit) -> HttpResponse | None:
-    """The page that asks who is there, or None if `sitting` can be shown to anybody."""
+    """The page that asks who is there, or None if `visit` can be shown to anybody."""
     receipts, survey = device.receipts(request), visit.survey
     if not visit.is_stored and len(receipts) < 2:
         return None

@@ -1,7 +1,7 @@
-"""The part that each row and column of a table plays.
+"""The role of each row and column of a table.
 
-A role is taken without asking only where the cells bear out the label. Otherwise the reading holds
-a `Doubt`, which the user settles by giving the role. Rows and columns are numbered from 1.
+A role is taken without asking only where the cells confirm the label. Otherwise the reading holds a
+`Doubt`, which the user settles by giving the role. Rows and columns are numbered from 1.
 """
 
 import re

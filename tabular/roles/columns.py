@@ -28,7 +28,7 @@ CLASS_OR_DATE = re.compile(r"\d{1,2} ?[A-Za-z]|\d{1,4}([./-])\d\d?\1\d{1,4}.*")
 LETTER = re.compile(r"[A-Ha-h]")
 QUESTION = re.compile(r"(q|question)[ _.]?\d{1,3}[a-z]?", re.I)
 SAMPLE_ROWS = 2000
-# One role is a finding. Several are a doubt, the likeliest first.
+# One role means that it is settled. Several mean that the user is asked, the likeliest first.
 Verdict = tuple[ColumnRole, ...]
 
 

@@ -1,4 +1,4 @@
-"""What the label of a row claims that it is."""
+"""The role that a row's label suggests, such as key or average."""
 
 import re
 

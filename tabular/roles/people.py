@@ -1,4 +1,4 @@
-"""What the people in a table have in their cells, against which another row is judged."""
+"""What the rows of people typically hold, for judging whether another row is a person too."""
 
 from copy import copy
 from dataclasses import dataclass

@@ -21,7 +21,7 @@ PERSON, KEY, POINTS, SUMMARY = RowRole.DATA, RowRole.KEY, RowRole.POINTS, RowRol
 DECORATION = re.compile(r"[-–=_%]*|[(\[]\D*[)\]]")
 LAST_ROWS = 6
 MOST_NAMES = 2000
-# One role is a finding. Several are a doubt, the likeliest first.
+# One role means that it is settled. Several mean that the user is asked, the likeliest first.
 Verdict = tuple[RowRole, ...]
 
 

@@ -75,7 +75,7 @@ def _picture(found: Agreement) -> dict[str, Any]:
 
 
 def _leanings(found: Agreement) -> charts.Chart | None:
-    """With two raters each is the mirror of the other, and the sentence says it all."""
+    """A chart of who rates high or low. Two raters get none: one sentence covers both."""
     if len(found.raters) < 3 or not (known := sentences.known_leanings(found)):
         return None
     rows = [

@@ -148,7 +148,7 @@ def for_sharing(found: Agreement) -> Agreement:
 
     table = [list(map(safe, row)) for row in found.table or []]
     has_rare = any(safe(count) is None for row in found.usage or [] for count in row)
-    # A rare mark, or the end of the range of marks, is one person's.
+    # A rare mark, or the highest or lowest one, could identify a person.
     is_telling = found.is_numeric and (has_rare or any(None in row for row in table))
     few = Undefined(_("Figures for so few entries are not shared."))
     enough = found.complete_entries >= SMALLEST_PUBLIC_GROUP

@@ -58,7 +58,7 @@ def of_numbers(
     level: Level = "interval",
 ) -> Panel:
     """Points or measurements, a column for each rater, with NaN for a missing rating."""
-    # Marks are rescaled to the question's points, which leaves equal ones a hair apart.
+    # Rescaling marks to the question's points can leave equal ones differing by a rounding error.
     ratings = np.array(columns, dtype=float).T.round(9)
     panel = Panel(list(raters), ratings, numbers, level)
     distinct = np.unique(ratings[~np.isnan(ratings)])

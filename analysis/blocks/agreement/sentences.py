@@ -105,7 +105,7 @@ def cautions(found: Agreement) -> list[str]:
 
 
 def known_leanings(found: Agreement) -> list[tuple[str, Leaning]]:
-    """Nothing, unless one rating can be said to be higher than another."""
+    """Who rates high or low. Empty if the ratings have no order."""
     ordered = found.level != "nominal" or (found.best is not None and not found.is_numeric)
     if not ordered or not found.leanings:
         return []
@@ -114,7 +114,7 @@ def known_leanings(found: Agreement) -> list[tuple[str, Leaning]]:
 
 
 def _harshest(found: Agreement) -> tuple[str, Leaning] | None:
-    """Where nothing says which end is the good one, who leans most to the first."""
+    """The rater who leans most to the bad end, which is the first unless that is the best."""
     pick = max if found.best == "first" else min
     known = known_leanings(found)
     return pick(known, key=lambda pair: pair[1].difference.value) if known else None

@@ -19,7 +19,7 @@ from surveys.models import Question
 MOST_DRAWN = 20
 MOST_OPTIONS = 100
 MOST_FINDINGS = 3
-# In all of its tables together. Any one pair of questions is within this.
+# The limit for all of a card's tables together. A single pair of questions never exceeds it.
 MOST_CELLS = 1_000_000
 
 

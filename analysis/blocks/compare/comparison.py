@@ -79,7 +79,7 @@ def compare_all(sample: Sample, by: Subject, subjects: Sequence[Subject]) -> lis
     rows = groups_of(by, sample.counted)
     assert rows
     found = [_compare(sample, by, rows, subject) for subject in subjects]
-    # The overall result is asked about in its own right, and is not one question among many.
+    # The total score and pass/fail are adjusted for multiple tests apart from the questions.
     for family in (str, Question):
         tested = {
             place: each.p
@@ -107,7 +107,7 @@ def _compare(sample: Sample, by: Subject, rows: Groups, subject: Subject) -> Com
         # Leaving people out for what they answered would bias a test.
         barred = barred or (withheld() if (shown != both).any() else None)
     elif sample.public:
-        # A mean over everybody is shown elsewhere, so those outside the rows need cover too.
+        # The overall mean is shown elsewhere, so the mean of those in no row could be worked out.
         whole = both if amounts is None or columns else ~np.isnan(amounts)
         rows = rows.without(_small(sample, rows, both, whole))
         shown = both & rows.present
@@ -175,7 +175,10 @@ def _marks_out_people(side: Subject) -> bool:
 def _shared_table(
     sample: Sample, by: Subject, subject: Subject, rows: Groups, columns: Groups
 ) -> tuple[Groups, Groups]:
-    """Without small rows and columns and, where a cell is a group too, rows with a small one."""
+    """The table for a shared link, without small rows and columns.
+
+    Where a cell identifies people too, a row with a small cell is also left out.
+    """
     while True:
         both = rows.present & columns.present
         # The overall pass rate would tell the results of those who are in no row.

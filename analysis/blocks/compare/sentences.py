@@ -97,7 +97,7 @@ def _difference_in_shares(rows: list[str], table: Table, used: list[int]) -> str
 
 
 def _brief(label: str) -> str:
-    """Fit to stand between quotation marks in a sentence."""
+    """Shortened, so that it can be quoted in a sentence."""
     return isolated(gist(label.strip('“”"') or label, 80))
 
 

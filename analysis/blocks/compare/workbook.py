@@ -30,7 +30,8 @@ from tabular.workbook_writing import (
 
 AGREEMENT_FILL = "E3F4E8"
 P_VALUE = "[<0.001]0.00E+00;0.000"
-MOST_CELLS = 250_000  # Each is written up to five times, while the page waits.
+# The workbook repeats each cell up to five times, and is written while the page waits.
+MOST_CELLS = 250_000
 
 Tabled = list[tuple[Comparison, Table]]
 

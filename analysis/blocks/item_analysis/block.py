@@ -204,5 +204,5 @@ def _drag(items: list[Item]) -> Bars | None:
         words = WORDS[item.verdict or ""]
         tone = words.tone if words.needs_review else "muted"
         bars.append(Bar(item.question.name, item.alpha_gain, signed(item.alpha_gain, 3), tone))
-    # A fixed least length keeps a gain of 0.001 from filling the bar.
+    # The axis has a minimum length, so that a gain of 0.001 does not fill the bar.
     return Bars(_("Rise in alpha without the question"), bars, high=0.03) if bars else None

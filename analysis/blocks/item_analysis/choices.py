@@ -56,7 +56,7 @@ class Part:
 
 
 def why_hidden(sample: Sample, takers: Takers) -> Undefined | None:
-    """What stands in for the figures of score groups that are too small for a shared link."""
+    """The message shown in place of score groups that are too small for a shared link."""
     return withheld() if sample.hides(takers.groups.size) else None
 
 

@@ -101,8 +101,9 @@ def _credit(points: Floats, maximum: float) -> NDArray[np.int8]:
 
 
 def _rest(parts: Integers, others: Integers | None) -> Integers:
-    """The whole score on the other questions. Where people were given different numbers of
-    `others`, it is their share, out of the most that anybody had.
+    """Each person's score on the other questions, as a whole number.
+
+    Where people were given different numbers of `others`, scores are scaled to the largest number.
     """
     if others is not None:
         parts = np.where(
@@ -112,7 +113,11 @@ def _rest(parts: Integers, others: Integers | None) -> Integers:
 
 
 def _weigh(decisions: list[Decision], rest: Integers) -> _Weighed | None:
-    """Each decision is one more chance of a false alarm, so of several only strong doubts count."""
+    """Check each decision of one question.
+
+    Several decisions, as in a multiple choice, give several chances of a false alarm, so then only
+    strong doubts count.
+    """
     reviews, uses, suggested, is_doubted = [], [], set[int](), False
     for decision in decisions:
         review = review_key(decision.picks, list(decision.answers), set(decision.right), rest)

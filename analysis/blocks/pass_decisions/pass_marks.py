@@ -54,7 +54,7 @@ class PassMark:
 
 
 def lowest_possible(scores: Scores) -> float:
-    """Every penalty drawn; or lower still, if imported points were."""
+    """The total with every penalty applied, or the lowest actual total if that is lower."""
     penalties = [float(q.kind.penalty(q)) if q.points else 0.0 for q in scores.questions]
     asked = scores.asked[:1] if scores.is_one_set else scores.asked
     return min(-round(float((asked @ penalties).max()), DECIMALS), float(scores.totals.min()))
@@ -106,7 +106,7 @@ def _within(scores: Scores, mark: float, sem: float) -> Mask:
 
 
 def _closest(cohort: Cohort, inside: Mask) -> list[Person]:
-    """Those who failed come first, since theirs are the papers to read again."""
+    """Those who failed come first, since their answers are the ones worth reading again."""
     scores, rows = cohort.scores, np.flatnonzero(inside)
     passed, distance = scores.passed, np.abs(scores.totals[rows] - float(scores.pass_mark))
     rows = rows[np.lexsort([distance, passed[rows]])[:MOST_LISTED]]

@@ -153,7 +153,7 @@ def _part(sample: Sample, question: Question, part: Decision, base: int, is_keye
 
 def _ranks(sample: Sample, question: Question, overview: Overview, answered: int) -> list[Ranked]:
     hidden = hidden_options(sample, question, [rank.first for rank in overview.ranks])
-    # Of two items, a mean rank gives the number of first places away.
+    # With only two items, the mean rank reveals how many people put each first.
     hides_means = hidden and len(overview.ranks) == 2
     return [
         Ranked(

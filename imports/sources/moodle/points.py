@@ -24,7 +24,7 @@ from tabular.selections import BETWEEN
 
 MOST_ROWS = 2000
 MOST_UNKNOWNS = 500
-# To take either the points or the answers as shown, this many grades must bear out each finding.
+# How many grades must confirm each finding, if the points or the answers are taken as shown.
 EVIDENCE = 4
 
 
@@ -62,7 +62,7 @@ def _simplest(asked: list[Asked], grades: Floats, out_of: float) -> Solution | N
 
 
 def _expected(question: Asked) -> Floats:
-    """What each distinct cell earns if the right answer that the file shows is the whole story."""
+    """What each distinct cell earns if the right answer in the file is the only one."""
     draft, cells = question.entry.draft, question.entry.cells.values
     if question.right_parts:
         same = folded if draft.type == Blanks.key else str
@@ -149,7 +149,7 @@ def _simple(number: float) -> float:
 
 
 def _adopt(question: Asked, credits: Floats) -> None:
-    """Make the key give these credits as far as one can, and override the rest."""
+    """Change the key to give these credits where possible, and store the rest as overrides."""
     entry, draft = question.entry, question.entry.draft
     by_key = _expected(question)
     if question.is_typed:

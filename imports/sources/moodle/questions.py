@@ -34,7 +34,7 @@ class Asked:
 
     @property
     def given(self) -> Mask:
-        """Who met it."""
+        """Who was given the question."""
         not_asked = self.entry.not_asked
         return np.ones(len(self.entry.cells), bool) if not_asked is None else ~not_asked
 

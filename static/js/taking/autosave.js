@@ -66,7 +66,7 @@ export class Autosave {
     if (hasChanges) this.#underWay++;
     const reply = await this.#outbox.send();
     if (hasChanges && reply.entries) this.#underWay--;
-    // A later save held all of this one, and its reply is the one that is true.
+    // A later save included everything in this one, so only its reply counts.
     if (number < this.#latestStored) return true;
     if (reply.leave) return this.#leave("save");
     if (!reply.entries) {
@@ -135,7 +135,8 @@ export class Autosave {
     setTimeout(() => (this.#leaving = false), RETRY);
     this.#setHidden("changed", stampsOf(this.#outbox.entries.filter(([name]) => this.#form.elements[name])));
     this.#setHidden("saves_under_way", this.#underWay || "");
-    this.#setHidden("go", button); // Last, so that a form which has it is whole.
+    // Sent last, so that the server can tell that the form was not cut short.
+    this.#setHidden("go", button);
     this.#form.submit();
     return false;
   }

@@ -34,7 +34,7 @@ on("click", ".notice a[href^='#']", (link, event) => {
 async function start() {
   const { link, address, unclaimed } = form.dataset;
   const outbox = new Outbox(form.elements.receipt.value, link);
-  // Unsent answers may be the last person's. Once the server has them, it asks whose they are.
+  // Unsent answers may be the previous person's. Once the server has them, it asks whose they are.
   if (unclaimed !== undefined && !outbox.isEmpty && (await outbox.send()).entries) return location.reload();
   // So that a reload finds this attempt, and sends no form again.
   if (address) history.replaceState(null, "", address);

@@ -50,7 +50,8 @@ export class Outbox {
     const sent = this.entries;
     const body = new URLSearchParams({ receipt: this.receipt });
     for (const [name, [, values]] of sent) values.forEach((value) => body.append(name, value));
-    body.append("changed", stampsOf(sent)); // Last, so that a request which has it is whole.
+    // Sent last, so that the server can tell that the request was not cut short.
+    body.append("changed", stampsOf(sent));
     try {
       const response = await fetch(`${this.link}save/`, {
         method: "POST",

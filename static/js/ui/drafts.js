@@ -67,7 +67,7 @@ function keep(form) {
   if (!states.has(form)) return;
   const names = typedNames(form);
   if (!names.size) return writeDraft(keyOf(form), null);
-  // Hidden fields say what the form stood on, so that a colleague's change is still noticed.
+  // Hidden fields record what the form first showed, so that a colleague's change is still noticed.
   const isKept = (each) => names.has(each.name) || each.type === "hidden" || form.dataset.draft === "whole";
   const written = controls(form).filter((each) => names.has(each.name) && each.matches("textarea, input:read-write"));
   writeDraft(keyOf(form), {

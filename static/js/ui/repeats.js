@@ -1,4 +1,4 @@
-// One action for one intention. common/repeats.py is the server's half.
+// Stops a double click or a retry from acting twice. common/repeats.py is the server's half.
 import { on } from "./events.js";
 
 const actions = new WeakMap();

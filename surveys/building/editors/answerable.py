@@ -35,12 +35,12 @@ class AnswerableEditor(Editor):
 
     @cached_property
     def has_responses(self) -> bool:
-        """Unfinished ones too: rewording an option changes what their answers mean as well."""
+        """Unfinished attempts count too, since rewording an option also changes what they mean."""
         return Response.objects.visible(self.survey).exists() or self.survey.attempts.exists()
 
     @cached_property
     def sources(self) -> list[Question]:
-        """The questions that its condition could rest on, and always the one that it does."""
+        """The questions that its condition could depend on, always including the current one."""
         own = self.question
         stored = str(((own and own.show_if) or {}).get("question"))
         return [
@@ -60,7 +60,10 @@ class AnswerableEditor(Editor):
 
     @property
     def source_options(self) -> list[tuple[Option, bool]]:
-        """Each with whether it is ticked. One that has been removed is listed while it is."""
+        """Each option with whether it is ticked.
+
+        A removed option is listed only if it is ticked.
+        """
         listed = self.source.all_options if self.source else []
         ticks = ((option, str(option.id) in self._source_ticks) for option in listed)
         return [(option, tick) for option, tick in ticks if tick or not option.retired]

@@ -15,7 +15,8 @@ class Editor(forms.Form):
 
     kind: str
     use_required_attribute = False
-    # The field beside which to show an error that the core raises under another name.
+    # Where to show an error that `surveys.editing` raises under a name that is no field of this
+    # form.
     error_places: Mapping[str, str] = {}
 
     def __init__(

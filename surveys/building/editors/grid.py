@@ -106,6 +106,6 @@ class GridEditor(AnswerableEditor):
 def _in_terms_of(
     row: Question | None, drafts: list[dict[str, Any]], labels: dict[int, str]
 ) -> list[dict[str, Any]]:
-    """The drafts name the first row's option ids, and another row's may differ."""
+    """The option drafts with another row's option ids, which may differ from the first row's."""
     own = {option.label: option.id for option in row.options} if row else {}
     return [draft | {"id": own.get(labels.get(draft["id"], ""))} for draft in drafts]

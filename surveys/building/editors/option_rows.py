@@ -85,12 +85,12 @@ def drafts(rows: Iterable[OptionRow], existing: Sequence[Option]) -> dict[str, d
 
 
 def _missing(row: OptionRow, stored: Option | None) -> dict[str, bool]:
-    """A new label decides, unless the box was changed as well."""
+    """Whether the option is missing: by its box if that was changed, or else by a new label."""
     before = stored or Option(0, "", 0)
     is_left_to_label = row.missing == before.missing and row.label.strip() != before.label
     return {} if is_left_to_label else {"missing": row.missing}
 
 
 def _code(typed: str) -> int | str | None:
-    """What is no whole number is left for `surveys.editing.options` to refuse."""
+    """Anything but a whole number is passed on, for `surveys.editing.options` to refuse."""
     return int(typed) if WHOLE_NUMBER.fullmatch(typed) else typed or None
