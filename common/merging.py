@@ -25,10 +25,7 @@ class MergingForm(forms.BaseForm):
 
     @property
     def baseline(self) -> SafeString:
-        """The digests.
-
-        Those of a bound form are of what is stored now, since it has been merged.
-        """
+        """A hidden field with the digests of what is stored now, even for a bound form."""
         digests = " ".join(f"{name}:{_digest(self._stored(name))}" for name in self.fields)
         return format_html('<input type="hidden" name="{}" value="{}">', BASELINE, digests)
 

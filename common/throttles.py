@@ -52,10 +52,7 @@ class Throttle:
     shared: bool = True
 
     def exceeded(self, request: HttpRequest, about: object = "") -> bool:
-        """Whether the limit is reached.
-
-        It counts nothing, so that a caller can count failures alone.
-        """
+        """Checks the limit without counting, so that a caller can count failures alone."""
         return not self._allows(request, about, counting=False)
 
     def count(self, request: HttpRequest, about: object = "") -> bool:

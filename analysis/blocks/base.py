@@ -62,10 +62,7 @@ class Block(ABC):
         return f"analysis/blocks/{self.key}.html"
 
     def why_unavailable(self, sample: Sample) -> str | None:
-        """Why it cannot be added to a view.
-
-        Every block is asked, so this must read no responses.
-        """
+        """Why it cannot be added to a view. Every block is asked, so read no responses here."""
         if self.category == Category.QUIZ and not sample.survey.is_graded:
             return str(GRADING_HINT)
         return None

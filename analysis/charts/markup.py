@@ -27,7 +27,7 @@ def at(position: float) -> str:
 
 
 def ink(tone: str, index: int = 0) -> str:
-    """The CSS class that colours a mark: by its tone, or else the next of the eight chart colours."""
+    """The CSS class that colours a mark: by its tone, or else by `index` among eight colours."""
     return f"ink-{tone or index % 8 + 1}"
 
 

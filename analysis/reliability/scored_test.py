@@ -136,10 +136,7 @@ class ScoredTest:
 
 
 def bands_for(people: int) -> int:
-    """How many score bands to draw.
-
-    With under about ten people each, they would show only noise.
-    """
+    """How many score bands to draw. With under ten people each, they would show only noise."""
     return min(5, max(2, people // 10))
 
 

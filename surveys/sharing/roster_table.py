@@ -154,10 +154,7 @@ def _judge_by_look(table: Table) -> None:
 
 
 def _roles_by_look(column: Column, taken: set[str]) -> list[str]:
-    """Each column's role, judged by its cells.
-
-    Where that is unsure it lists several, likeliest first.
-    """
+    """The column's role, judged by its cells; if that is unsure, several, the likeliest first."""
     cells = list(column.counts)
     repeats = len(cells) < sum(column.counts.values())
     looks = [_look(cell) for cell in cells]

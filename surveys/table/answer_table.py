@@ -61,10 +61,7 @@ class AnswerTable:
         return asked | self.answered(question)
 
     def asked_everybody(self, question: Question) -> bool:
-        """A quick check that everybody was given it.
-
-        If False, `asked` may still find that they were.
-        """
+        """A quick check. If it is False, `asked` may still find that everybody was given it."""
         return self._lineups.gave_everybody(question) and not self._has_asked_column(question)
 
     def blank(self, question: Question) -> Mask:
