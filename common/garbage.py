@@ -19,7 +19,7 @@ def collect_seldom() -> None:
 
 
 def keep_what_is_loaded() -> None:
-    """Exempt what is loaded from later collections, so they are quick and forks share its memory."""
+    """Exempt what is loaded from collection, which is then quick, and lets forks share memory."""
     gc.freeze()
 
 

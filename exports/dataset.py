@@ -64,7 +64,8 @@ class Dataset:
             notes.append(
                 _(
                     "Not everybody was given every question. Where a column that ends in “_asked” "
-                    "holds 0, that question’s answer and points are empty, and are no blank answer."
+                    "holds 0, that question’s answer and points are empty, and "
+                    "it does not count as left blank."
                 )
             )
         if self.scores.is_provisional:

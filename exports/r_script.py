@@ -23,7 +23,7 @@ def import_script(dataset: Dataset) -> str:
         ],
         "has_missing": any(column.missing for column in dataset.answers),
         "has_unasked": bool(dataset.asked) and not dataset.rows.scores.is_one_set,
-        "unsorted": _vector(names[column.header] for column in _misread_by_irr(dataset)),
+        "unsorted": _vector(names[column.header] for column in _missorted_in_r(dataset)),
         "has_repeats": dataset.sample.stored.sat.has_repeats,
         "points": _vector(names[column.header] for column in dataset.scores.points),
     }
@@ -58,8 +58,8 @@ def _categories(dataset: Dataset, column: Column) -> dict[str, str]:
     }
 
 
-def _misread_by_irr(dataset: Dataset) -> Iterator[Column]:
-    """The ratings whose codes R's irr package would sort wrongly, since it sorts them as text.
+def _missorted_in_r(dataset: Dataset) -> Iterator[Column]:
+    """The ratings whose codes R's packages would not sort into the order of the scale.
 
     They cannot be renumbered, because a rating's codes are its values.
     """

@@ -180,7 +180,7 @@ def _touched(questions: list[Question], posted: QueryDict, seen: str) -> list[Qu
 
 
 def _as_answered(question: Question, response: Response) -> Question:
-    """The question for editing: not required, and with any retired option that this response chose."""
+    """The question for editing: not required, and with any retired option that was chosen."""
     shown = copy(question)
     shown.required = False
     if (answer := response.answers.get(question.column)) is not None:

@@ -39,7 +39,10 @@ def _matched_by_name(matrix: Matrix) -> Matrix:
         ]
         if alike := shortened or get_close_matches(name[:60], [o[:60] for o in unmatched], 1, 0.8):
             raise UnreadableError(
-                _("Are “%(row)s” and “%(column)s” one category? Spell them alike, or less alike.")
+                _(
+                    "Are “%(row)s” and “%(column)s” one category? "
+                    "If so, spell them the same. If not, rename one."
+                )
                 % {"row": shorten(name), "column": shorten(alike[0])}
             )
     order = _merged(down, across)

@@ -228,9 +228,9 @@ def blank_notes(sample: Sample) -> list[str]:
         return []
     message = ngettext(
         "%(count)s response has no answer to any graded question, and is counted as if that person"
-        " sat the test, which can flatter these figures.",
+        " sat the test, which can make these figures look too good.",
         "%(count)s responses have no answer to any graded question, and are counted as if those"
-        " people sat the test, which can flatter these figures.",
+        " people sat the test, which can make these figures look too good.",
         count,
     )
     return [message % {"count": number(count)}]

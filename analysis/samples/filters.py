@@ -77,7 +77,7 @@ class Filter:
 
     @classmethod
     def from_query(cls, survey: Survey, query: QueryDict | str) -> Filter:
-        """Raises `ValidationError` for a bad part, since ignoring it would select the wrong people."""
+        """Raises `ValidationError` for a bad part: ignoring it would select the wrong people."""
         query = QueryDict(query) if isinstance(query, str) else query
         pairs = [pair.partition(":") for pair in query.getlist("answer") if pair]
         questions = {q.column: q for q in survey.questions.all() if can_group(q)} if pairs else {}

@@ -26,7 +26,7 @@ from surveys.taking.attempts import anyone_can_sit
 @view_page
 @require_http_methods(["GET", "POST"])
 def share(request: SurveyRequest, view: View) -> HttpResponse:
-    """Each button sends its link's token, so a button on a stale page cannot affect a newer link."""
+    """Each button sends its link's token, so a stale page cannot affect a newer link."""
     posted = request.POST
     if "revoke" in posted:
         publishing.revoke_share(view, posted.get("link"))

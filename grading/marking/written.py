@@ -42,7 +42,7 @@ def is_done(question: Question, cohort: Cohort, round: int) -> Mask:
 
 
 def needs_marker(question: Question, cohort: Cohort) -> Mask:
-    """Who has an answer that the key cannot score, or a marked one that it does not fully accept."""
+    """Who has an answer that the key cannot score, or a marked one that it does not accept."""
     credit = question.kind.credit(cohort.table[question], question.key or {})
     by_hand = np.isnan(credit) | ((credit < 1) & has_mark(question, cohort, Mark.Round.FIRST))
     return np.asarray(by_hand & bool(question.points))

@@ -51,8 +51,8 @@ def set_status(survey: Survey, status: str) -> None:
                 raise ValidationError(blocking)
         if status != survey.status:
             is_test = survey.is_graded or bool(survey.time_limit_minutes)
-            is_called_in = is_test and status == Survey.Status.CLOSED
-            survey.status, survey.called_in_at = status, timezone.now() if is_called_in else None
+            is_closed_test = is_test and status == Survey.Status.CLOSED
+            survey.status, survey.called_in_at = status, timezone.now() if is_closed_test else None
             survey.save()
 
 
@@ -94,7 +94,7 @@ def _of_condition(question: Question, questions: Sequence[Question]) -> Iterator
         yield Problem(_("It is graded, so everybody sees it in spite of its condition."), question)
     elif not (source := source_of(question, questions)):
         message = _(
-            "Everybody sees it: its condition rests on a question that is gone or comes later."
+            "Everybody sees it: its condition depends on a question that is gone or comes later."
         )
         yield Problem(message, question)
     elif not any(option.id in question.show_if["options"] for option in source.options):

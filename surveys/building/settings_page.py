@@ -32,7 +32,7 @@ class SettingsForm(SurveyForm):
         }
         help_texts = {
             "description": _("Shown above the first question."),
-            "is_graded": _("Questions get an answer key and points. Switching off loses nothing."),
+            "is_graded": _("Questions get an answer key and points. Switching it off keeps them."),
             "pass_percent": _("A score exactly at the mark passes."),
             "purpose": _("On a mastery test, a question that nearly everybody gets right is fine."),
         }

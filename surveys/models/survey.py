@@ -69,7 +69,7 @@ class Survey(DesignRow):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="surveys"
     )
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
-    # When a test was closed, which submits its open attempts. Closing an ungraded survey does not.
+    # When a graded or timed survey was closed by hand, which submits its open attempts.
     called_in_at = models.DateTimeField(null=True, blank=True, editable=False)
     token = models.CharField(max_length=32, unique=True, default=new_token, editable=False)
     is_synthetic = models.BooleanField(default=False, editable=False)

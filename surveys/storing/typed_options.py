@@ -17,7 +17,7 @@ Answers = Mapping[str, Answer]
 
 
 def may_be_typed(question: Question, option: Option) -> bool:
-    """Whether the label could be one person's own words: not a right answer, a letter or "Agree"."""
+    """Whether the label could be somebody's own words: not a right answer, a letter or "Agree"."""
     is_point = question.kind.as_measure(question) is not None
     if not option.from_answers or is_point or option.id in question.right_options:
         return False

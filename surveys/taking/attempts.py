@@ -158,7 +158,7 @@ def finish_overdue(survey: Survey) -> None:
 def anyone_can_sit(survey: Survey) -> bool:
     """Whether somebody is sitting now, or could start now or later with things as they stand."""
     finish_overdue(survey)
-    if schedule.is_called_in(survey):
+    if schedule.is_closed_test(survey):
         return survey.attempts.exists()
     if survey.status != Survey.Status.OPEN:
         return survey.status == Survey.Status.DRAFT
@@ -202,7 +202,7 @@ def _has_ended(survey: Survey, receipt: str) -> bool:
 def _possibly_overdue(survey: Survey) -> QuerySet[Attempt]:
     """The attempts that are overdue unless they have extra time."""
     now, attempts = timezone.now(), survey.attempts.order_by("pk")
-    if schedule.is_called_in(survey) or (survey.closes_at and survey.closes_at < now):
+    if schedule.is_closed_test(survey) or (survey.closes_at and survey.closes_at < now):
         return attempts
     if survey.time_limit_minutes:
         return attempts.filter(started_at__lt=now - timedelta(minutes=survey.time_limit_minutes))

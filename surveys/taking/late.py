@@ -47,7 +47,7 @@ def keep(survey: Survey, receipt: str, sent: Entries) -> bool:
 
 
 def ignore_older(survey: Survey, receipt: str, submitted: Entries) -> None:
-    """Record what Submit sent, so that an earlier save that arrives after it is not seen as late."""
+    """Record what Submit sent, so that an earlier save arriving after it is not seen as late."""
     ending = _new_ending(survey, receipt)
     ending.stamps = entries.stamps_of(submitted)
     ending.save()

@@ -14,7 +14,7 @@ from surveys.models.attempt import Attempt
 # Answers sent just before the deadline may still be on their way.
 GRACE = timedelta(seconds=10)
 # For this long after closing, late answers are kept even from a form that had saved nothing.
-WAIT_FOR_STRANGERS = timedelta(days=7)
+UNSAVED_FORM_GRACE = timedelta(days=7)
 
 
 class Phase(StrEnum):
@@ -49,7 +49,7 @@ def closes_at(survey: Survey, person: Participant | None) -> datetime | None:
 
 def closed_at(survey: Survey) -> datetime | None:
     """When the open link closed, by the clock or by hand. None if it is not closed for good."""
-    if is_called_in(survey):
+    if is_closed_test(survey):
         return _earliest(survey.closes_at, survey.called_in_at)
     is_past = survey.status == Survey.Status.OPEN and phase(survey) == Phase.CLOSED
     return survey.closes_at if is_past else None
@@ -59,7 +59,7 @@ def deadline(survey: Survey, attempt: Attempt) -> datetime | None:
     person, end = attempt.participant, closes_at(survey, attempt.participant)
     if attempt.started_at and (minutes := minutes_allowed(survey, person)):
         end = _earliest(end, attempt.started_at + timedelta(minutes=minutes))
-    called_in_at = survey.called_in_at if is_called_in(survey) else None
+    called_in_at = survey.called_in_at if is_closed_test(survey) else None
     if attempt.reopened_at:
         unspent = max(extra_minutes(survey, person) - attempt.extra_minutes_spent, 0)
         extended = attempt.reopened_at + timedelta(minutes=unspent)
@@ -69,7 +69,7 @@ def deadline(survey: Survey, attempt: Attempt) -> datetime | None:
     return _earliest(end, called_in_at)
 
 
-def is_called_in(survey: Survey) -> bool:
+def is_closed_test(survey: Survey) -> bool:
     return survey.status == Survey.Status.CLOSED and survey.called_in_at is not None
 
 

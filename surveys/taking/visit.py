@@ -101,7 +101,7 @@ class Visit:
     def can_answer(self) -> bool:
         """Whether the questions are shown."""
         if self.attempt:
-            return self.survey.status == Survey.Status.OPEN or schedule.is_called_in(self.survey)
+            return self.survey.status == Survey.Status.OPEN or schedule.is_closed_test(self.survey)
         is_open = schedule.phase(self.survey) == schedule.Phase.OPEN
         return is_open and not self.must_start and not self.has_ended
 
@@ -113,7 +113,7 @@ class Visit:
     def is_late(self) -> bool:
         """Whether what is sent now is stored apart."""
         return self.has_ended or (
-            not self.can_save and self._closed_before_saving(within=schedule.WAIT_FOR_STRANGERS)
+            not self.can_save and self._closed_before_saving(within=schedule.UNSAVED_FORM_GRACE)
         )
 
     def sent(self, request: HttpRequest) -> Entries:

@@ -90,7 +90,7 @@ def box_name(part: Part) -> str:
 
 
 def picked(among: Iterable[Option], alias_of: Callable[[int], int], posted: str) -> int:
-    """By alias alone: whoever could send an id could send the first, which is often right."""
+    """Only an alias is accepted. Ids could be guessed, and the first is often the right one."""
     for option in among:
         if str(alias_of(option.id)) == posted:
             return option.id
