@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import reduce
 
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
@@ -124,3 +125,10 @@ def finished_only(table: Table, finished: Mask) -> tuple[Table, list[str]]:
         count,
     )
     return table.take(finished), [note % {"count": count}] if count else []
+
+
+def drawn_note() -> str:
+    return _(
+        "People were given different questions, drawn at random. Each is graded on those "
+        "that they were given."
+    )

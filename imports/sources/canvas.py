@@ -6,7 +6,15 @@ import numpy as np
 
 from imports.dialect import Dialect
 from imports.layout import ROUNDING, Entry, Layout, Total
-from imports.sources.base import Source, details, holds_times, matching, number_questions, people
+from imports.sources.base import (
+    Source,
+    details,
+    drawn_note,
+    holds_times,
+    matching,
+    number_questions,
+    people,
+)
 from surveys.types.identifier import Identifier
 from surveys.types.multiple import MultipleChoice
 from surveys.types.reading.draft import Draft, Role
@@ -46,7 +54,6 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         cells = cells.map(lambda cell: cell.replace("\\,", ","))
         earned = table.columns[at + 1]
         questions.append(Entry(draft, cells, table.headers[at], earned, is_one_answer=True))
-    _mark_not_drawn(questions)
     claimed = {*found, *(at + 1 for at in found)}
     counts_end = max(found) + 5  # Then come "n correct", "n incorrect" and "score".
     has_score = len(table.headers) >= counts_end
@@ -54,18 +61,21 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         claimed |= set(range(counts_end - 3, counts_end))
     entries = details(table, claimed, _kinds(table, min(found))) + number_questions(questions)
     layout = Layout(entries, table.row_numbers, people=people(entries))
+    _mark_not_drawn(questions, layout.notes)
     if has_score:
         at = counts_end - 1
         layout.total = Total(table.headers[at], table.columns[at], tolerance=ROUNDING * len(found))
     return layout
 
 
-def _mark_not_drawn(questions: list[Entry]) -> None:
+def _mark_not_drawn(questions: list[Entry], notes: list[str]) -> None:
     """A blank has 0 points, while a question that its group did not draw has none at all."""
     empty = [~(entry.cells.filled | (entry.earned or entry.cells).filled) for entry in questions]
     was_given_any = ~np.all(empty, axis=0)
     for entry, has_nothing in zip(questions, empty, strict=True):
         entry.not_asked = has_nothing & was_given_any
+    if np.any(empty & was_given_any):
+        notes.append(drawn_note())
 
 
 def _kinds(table: Table, count: int) -> dict[str, str]:

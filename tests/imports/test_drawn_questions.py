@@ -41,6 +41,12 @@ def test_canvas_tells_a_question_that_was_not_drawn_from_a_blank():
     assert scores.asked[:, 1].tolist() == [True, False, True]
 
 
+def test_the_preview_of_a_canvas_file_says_when_questions_were_drawn():
+    assert "drawn at random" in " ".join(reviewed(CANVAS).plan.layout.notes)
+    all_given = CANVAS.replace(",,,", ",,0.0,")
+    assert "drawn at random" not in " ".join(reviewed(all_given).plan.layout.notes)
+
+
 def test_those_with_every_drawn_question_right_have_100_percent():
     survey = imported(needs.shared("faults/canvas-question-group.csv").read_bytes())
     assert scores_of(survey).percents.tolist() == [100, 100, 0, 50]

@@ -8,6 +8,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from imports.layout import Entry
+from imports.sources.base import drawn_note
 from imports.sources.moodle.parts import part_pattern, read_parts
 from surveys.table.storage import Mask
 from surveys.types.multiple import MultipleChoice
@@ -51,12 +52,7 @@ def read_questions(slots: list[Slot], notes: list[str]) -> list[Asked]:
             met[(words, number) if repeated and _fixed(met[words]) else words].append((slot, texts))
     asked = [_question(number, places) for number, places in enumerate(met.values(), 1)]
     if len(asked) > len(slots):
-        notes.append(
-            _(
-                "People were given different questions, drawn at random. Each is graded on those "
-                "that they were given."
-            )
-        )
+        notes.append(drawn_note())
         for question, places in zip(asked, met.values(), strict=True):
             if all(texts for _slot, texts in places):
                 question.entry.not_asked = ~np.any([_met(*place) for place in places], axis=0)
