@@ -66,6 +66,7 @@ def test_each_pisa_booklet_has_the_alpha_and_sem_that_r_gives():
     alphas = [version["alpha"]["value"] for version in versions]
     assert min(alphas) < data["alpha"] < max(alphas)
     assert "Estimated alpha" in card(survey, "reliability")
+    assert "Estimated std deviation" in card(survey, "reliability")
     assert not result(survey, "key-check")["suspects"]
     assert "23 questions are left out" in card(survey, "irt")
 
