@@ -137,8 +137,8 @@ class Gradebook:
 
     def _absent(self) -> Iterator[pa.Table]:
         table = self.stored.table
-        unlisted = self.stored.take(table.did_not_sit & (table.participants == 0))
-        yield pa.table({"name": unlisted.names, "number": unlisted.table.numbers})
+        off_roster = self.stored.take(table.did_not_sit & (table.participants == 0))
+        yield pa.table({"name": off_roster.names, "number": off_roster.table.numbers})
         sat = pc.is_in(self._roster["person"], pa.array(self.counted.table.participants))
         waiting = self._roster.filter(pc.invert(sat)).select(["person", "name"])
         excused = set(table.participants[table.did_not_sit].tolist())

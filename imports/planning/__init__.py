@@ -126,10 +126,10 @@ def _infer(plan: Plan) -> None:
     if plan.choices.scored:
         for entry in score_candidates(plan):
             read_as_points(entry, plan.choices.out_of)
-    unlisted = [entry for entry in layout.entries if not entry.draft.options]
-    for entry in unlisted:
+    without_options = [entry for entry in layout.entries if not entry.draft.options]
+    for entry in without_options:
         find_options(entry)
-    share_options(unlisted)
+    share_options(without_options)
     for entry in layout.entries:
         entry.draft.reader.complete(entry.draft, entry.cells.counts)
     dialect = plan.choices.dialect

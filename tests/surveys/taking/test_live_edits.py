@@ -38,7 +38,7 @@ def test_a_change_of_type_that_races_a_submission_is_put_to_the_respondent(
         monkeypatch.setattr(connection.features, "can_return_columns_from_insert", False)
     respondent, admit = Respondent(survey), saving.admit
 
-    def edit_meanwhile(request, sitting):
+    def edit_meanwhile(request, visit):
         monkeypatch.setattr(saving, "admit", admit)
         questions.edit(choice, None, type="text")
 
