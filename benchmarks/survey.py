@@ -59,14 +59,13 @@ class Survey:
 
     def answers(self) -> dict[str, object]:
         """Every field of the form, filled in."""
-        return {
-            f"q{question['id']}": (
-                question["options"][0]["id"]
-                if question["options"]
-                else TYPES.get(question["type"], TYPES["text"])[1][0]
-            )
+        form = self.owner.get(f"{self.path}/preview/").body.decode()
+        first_options = dict(reversed(re.findall(r'name="(q\d+)" value="(\d+)"', form)))
+        typed: dict[str, object] = {
+            f"q{question['id']}": TYPES.get(question["type"], TYPES["text"])[1][0]
             for question in self.questions.values()
         }
+        return typed | first_options
 
 
 class Respondent:

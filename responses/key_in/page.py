@@ -16,6 +16,7 @@ from surveys import answers
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.models import Question, Response, Survey
 from surveys.storing import responses
+from surveys.types.aliases import alias
 from surveys.types.base import Answer
 from surveys.types.naming import naming_questions
 
@@ -136,6 +137,9 @@ def _field(question: Question, value: str, errors: dict[str, str]) -> dict[str, 
         "value": value,
         "is_rater": can_rate(question),
         "error": errors.get(question.column),
-        "options": [(o, next(letters if o.missing else digits, "")) for o in options],
+        "options": [
+            (str(alias(question.pk, o.id)), o.label, next(letters if o.missing else digits, ""))
+            for o in options
+        ],
         "has_buttons": bool(options) and (are_digits or len(labels) <= MOST_BUTTONS),
     }

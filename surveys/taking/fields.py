@@ -103,18 +103,16 @@ def _choices(gap: Choices) -> Filler:
         return render_to_string(gap.template, context).strip() if is_shown else ""
 
     every = [
-        ({str(each.value), each.id}, drawn(each, is_chosen=False), drawn(each, is_chosen=True))
+        (str(each.value), drawn(each, is_chosen=False), drawn(each, is_chosen=True))
         for each in gap.choices
     ]
     aliases = [None if each.pinned or each.retired else each.value for each in gap.choices]
 
     def fill(filling: Filling) -> str:
-        given, shown = filling.values.get(gap.name, ()), every
+        given, shown = set(filling.values.get(gap.name, ())), every
         if filling.shuffles(gap.shuffled):
             shown = shuffling.by_alias(filling.seed, every, aliases)
-        return mark_safe(
-            "".join([off if names.isdisjoint(given) else on for names, off, on in shown])
-        )
+        return mark_safe("".join([on if value in given else off for value, off, on in shown]))
 
     return fill
 

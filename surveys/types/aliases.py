@@ -22,8 +22,9 @@ def alias(question_id: int, option_id: int | str) -> int:
 
 
 def as_ids(question: Question, values: list[str]) -> list[str]:
+    """Anything but an alias becomes 0, which no option has, so nobody can pick one by its id."""
     ids = _ids_by_alias(question.pk, *map(itemgetter("id"), question.stored_options))
-    return [ids.get(value, value) for value in values]
+    return [ids.get(value, value and "0") for value in values]
 
 
 def is_alias(value: str) -> bool:

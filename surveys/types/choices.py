@@ -128,7 +128,6 @@ class ChoiceType(QuestionType):
                 pinned=option.pinned or option.is_other,
                 retired=option.retired,
                 is_other=option.is_other,
-                id=str(option.id),
             )
             for option in options
         ]

@@ -42,8 +42,6 @@ class Choice:
     pinned: bool = False
     retired: bool = False
     is_other: bool = False
-    # Another value that means it too.
-    id: str | None = None
 
 
 @dataclass(frozen=True)

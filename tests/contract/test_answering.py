@@ -13,7 +13,7 @@ from surveys.taking.fields import Field, Filling, values_from
 from tests.factories import answer
 from tests.imports.support import totals
 from tests.surveys.building.support import open_editor, save
-from tests.surveys.taking.respondent import Fields
+from tests.surveys.taking.respondent import Fields, aliased
 
 
 def label_of(control, page):
@@ -108,4 +108,4 @@ def test_a_blank_is_stored_as_nothing_and_nonsense_is_refused(survey, question, 
 def test_a_stored_answer_is_drawn_so_that_it_posts_back_the_same(question, example):
     answers = {question.column: question.kind.parse_cell(question, example.second.cell)}
     html = Field(question).render(Filling(values_from([question], answers)))
-    assert from_form([question], Fields(html).values).answers == answers
+    assert from_form([question], aliased(Fields(html).values)).answers == answers

@@ -35,6 +35,10 @@ class Classroom:
         self.id = int(site.run("import_responses", "exam.csv").split()[-1])
         self.link = re.search("/s/.*", self.api("PATCH", "", {"status": "open"})[1]["link"])[0]
         self.questions = self.api("GET", "questions/")[1]["results"][1:]
+        form = self.teacher.get(f"/surveys/{self.id}/preview/").text
+        # What a form sends for option A of every question.
+        self.right = dict(re.findall(r'name="(q\d+)" value="(\d+)"><span[^>]*>A<', form))
+        assert len(self.right) == questions
 
     def api(self, method, path, body=None, server=0):
         """The status and the body of the reply."""
@@ -45,10 +49,8 @@ class Classroom:
         return reply.status, json.loads(reply.body or "null")
 
     def submit(self, receipt, server=0):
-        """Option 1 for every question, as a form sends it."""
-        answers = {f"q{question['id']}": 1 for question in self.questions}
         return Visitor(self.servers[server]).post(
-            self.link, answers | {"receipt": receipt, "go": "submit"}
+            self.link, self.right | {"receipt": receipt, "go": "submit"}
         )
 
     def connect(self):

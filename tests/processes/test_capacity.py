@@ -48,8 +48,7 @@ def status_on(connection):
 
 
 def submission(room, receipt):
-    answers = {f"q{question['id']}": 1 for question in room.questions}
-    return urlencode({"receipt": receipt, "go": "submit"} | answers).encode()
+    return urlencode({"receipt": receipt, "go": "submit"} | room.right).encode()
 
 
 def is_stored(room, receipt):

@@ -20,8 +20,7 @@ def test_answers_given_while_the_server_is_down_over_the_deadline_wait_to_be_acc
 
     def autosave(question):
         name, now = f"q{question['id']}", int(time.time() * 1000)
-        right = next(option["id"] for option in question["options"] if option["label"] == "A")
-        fields = {"receipt": receipt, name: right, "changed": json.dumps({name: now})}
+        fields = {"receipt": receipt, name: room.right[name], "changed": json.dumps({name: now})}
         return lambda: json.loads(student.post(f"{room.link}save/", fields).body)
 
     def total():

@@ -64,7 +64,8 @@ def test_editing_keeps_a_retired_option_and_an_answer_outside_newer_limits(signe
     questions.edit(size, None, settings={"maximum": 10})
     address = f"/surveys/{survey.pk}/responses/1/edit/"
     assert f'value="{alias(pick.pk, 4)}" checked' in signed_in.get(address).text
-    signed_in.post(address, {f"q{pick.pk}": 4, f"q{size.pk}": "50", f"q{word.pk}": "new"})
+    sent = {f"q{pick.pk}": alias(pick.pk, 4), f"q{size.pk}": "50", f"q{word.pk}": "new"}
+    signed_in.post(address, sent)
     response.refresh_from_db()
     assert response.answers == {pick.column: 4, size.column: 50, word.column: "new"}
 
@@ -106,5 +107,5 @@ def test_two_people_who_edit_different_answers_keep_both(signed_in, survey):
     address = f"/surveys/{survey.pk}/responses/1/edit/"
     drawn = values_in(signed_in.get(address))
     for question in (first, second):
-        signed_in.post(address, drawn | {f"q{question.pk}": 2})
+        signed_in.post(address, drawn | {f"q{question.pk}": alias(question.pk, 2)})
     assert survey.responses.get().answers == {first.column: 2, second.column: 2}

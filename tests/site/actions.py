@@ -26,7 +26,7 @@ from surveys.models import Participant
 from surveys.models.job import Job
 from tests.factories import PASSWORD, add_question, answer, change
 from tests.site.everything import Everything
-from tests.surveys.taking.respondent import Respondent
+from tests.surveys.taking.respondent import Respondent, aliased
 
 NEW_PASSWORD = "another long phrase"
 SHEET = b"Name,One,Two\nStudent 1,Oslo,Rome\nStudent 2,Rome,Rome\n"
@@ -266,7 +266,7 @@ PAGES = {
     "survey-rater-order": lambda s: Action(
         {"place0": "2", "place1": "1"}, query="&".join(f"raters={q.name}" for q in s.raters)
     ),
-    "survey-key-in": lambda s: Action({f"q{s.raters[0].pk}": 1}),
+    "survey-key-in": lambda s: Action(aliased({f"q{s.raters[0].pk}": 1})),
     "key-change-propose": lambda s: Action({"question": s.choice.pk, "option": 2}),
     "key-change": Action(),
     "key-change-undo": Action(),

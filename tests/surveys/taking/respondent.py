@@ -12,13 +12,27 @@ from django.utils import timezone
 from grading.cohort import Cohort
 from surveys.editing.context import editing
 from surveys.editing.questions import next_position
-from surveys.models import Section
-from surveys.types.aliases import alias
+from surveys.models import Question, Section
+from surveys.types.aliases import alias, is_alias
 from tests.factories import change
 
 
 def _option_id(name, value):
     return next((n for n in range(1, 1100) if alias(int(name[1:]), n) == value), value)
+
+
+def aliased(sent):
+    """Tests name options by their ids, and a form posts their aliases."""
+
+    def posted(question, value):
+        if isinstance(value, list):
+            return [posted(question, each) for each in value]
+        is_id = str(value) in {str(option.id) for option in question.all_options}
+        return str(alias(question.pk, int(value))) if is_id else value
+
+    ids = [n[1:] for n in sent if re.fullmatch("q[0-9]{1,9}", n) and not is_alias(str(sent[n]))]
+    questions = {f"q{each.pk}": each for each in Question.with_removed.filter(pk__in=ids)}
+    return sent | {name: posted(question, sent[name]) for name, question in questions.items()}
 
 
 class Fields(HTMLParser):
@@ -86,7 +100,7 @@ class Respondent:
         return self.resend()
 
     def resend(self):
-        return self._land(self.client.post(self.link, self.sent, follow=True))
+        return self._land(self.client.post(self.link, aliased(self.sent), follow=True))
 
     def autosave(self, answers, stamp=None):
         """As the page's script does it."""
@@ -94,7 +108,7 @@ class Respondent:
         stamp = stamp or self.clock
         changed = json.dumps(dict.fromkeys(values, stamp))
         sent = values | {"receipt": self.receipt, "changed": changed}
-        return self.client.post(f"{self.link}save/", sent)
+        return self.client.post(f"{self.link}save/", aliased(sent))
 
     @property
     def clock(self):

@@ -164,3 +164,11 @@ def test_a_grid_is_a_table_only_if_its_columns_line_up(survey, is_missing_in_bot
         options = [{"label": "Away", "missing": missing}, "1", "2"]
         add_question(survey, "rating", grid="Rate", options=options)
     assert ("matrix-columns" in Respondent(survey).text) == is_missing_in_both
+
+
+@pytest.mark.parametrize("type", ["single", "multiple", "rating"])
+def test_an_option_cannot_be_chosen_by_the_order_in_which_it_was_typed(survey, type):
+    question, respondent = add_question(survey, type), Respondent(survey)
+    sent = respondent.fields.values | {f"q{question.pk}": "1", "go": "submit"}
+    assert "Choose from the options shown" in respondent.client.post(respondent.link, sent).text
+    assert stored(survey) == []

@@ -17,6 +17,7 @@ from surveys.building.readiness import set_status
 from surveys.editing import questions
 from surveys.storing import responses
 from surveys.taking.attempts import anyone_can_sit, finish_overdue
+from surveys.types.aliases import alias
 from tests.factories import add_question
 from tests.surveys.taking.respondent import Respondent, configure, stored
 
@@ -179,7 +180,7 @@ def test_late_answers_in_an_anonymous_survey_hold_no_person_and_no_time(
     ending = survey.endings.get()
     assert (ending.started_at, ending.ended_at, ending.arrived_at) == (None, None, None)
     [(stamp, values)] = ending.late.values()
-    assert (values, ending.stamps) == (["2"], {f"q{choice.pk}": stamp})
+    assert (values, ending.stamps) == ([str(alias(choice.pk, 2))], {f"q{choice.pk}": stamp})
     assert stamp / 1000 - timezone.now().timestamp() > 3600  # Fails once in 80 million runs.
     review = Review(signed_in, survey)
     assert "Student 1" not in review.text

@@ -9,7 +9,14 @@ from surveys import shuffling
 from surveys.editing import questions
 from surveys.editing.outline import Outline
 from tests.factories import add_question, change
-from tests.surveys.taking.respondent import Fields, Respondent, add_section, configure, stored
+from tests.surveys.taking.respondent import (
+    Fields,
+    Respondent,
+    add_section,
+    aliased,
+    configure,
+    stored,
+)
 
 
 @pytest.fixture
@@ -129,9 +136,10 @@ def test_a_draft_can_be_previewed_to_its_end_and_nothing_is_stored(signed_in, su
     configure(survey, status="draft", access="roster")
     url = reverse("survey-preview", args=[survey.pk])
     page = Fields(signed_in.get(url).text)
-    page = Fields(signed_in.post(url, page.values | {f"q{first.pk}": 1, "go": "next"}).text)
+    sent = aliased(page.values | {f"q{first.pk}": 1, "go": "next"})
+    page = Fields(signed_in.post(url, sent).text)
     assert page.questions == [last.pk]
-    assert "End of the preview" in signed_in.post(url, page.values | {"go": "submit"}).text
+    assert "End of the preview" in signed_in.post(url, aliased(page.values) | {"go": "submit"}).text
     assert not survey.attempts.exists()
     assert stored(survey) == []
 

@@ -4,6 +4,7 @@ from django.db import OperationalError, connection
 from common.throttles import Throttle
 from surveys.editing import questions
 from surveys.taking import limits
+from surveys.types.aliases import alias
 from tests.factories import add_question
 from tests.surveys.taking.respondent import Respondent, analysed, configure, stored
 
@@ -21,7 +22,7 @@ def test_a_save_that_arrives_late_does_not_undo_a_newer_one(survey, choice):
     respondent = Respondent(survey)
     respondent.autosave({choice: 2}, stamp=200)
     reply = respondent.autosave({choice: 1}, stamp=100).json()
-    assert reply["entries"] == {f"q{choice.pk}": [200, ["2"]]}
+    assert reply["entries"] == {f"q{choice.pk}": [200, [str(alias(choice.pk, 2))]]}
 
 
 def test_an_answer_can_be_cleared(survey, choice, essay):
@@ -127,6 +128,6 @@ def test_answers_are_kept_for_another_try_while_the_database_is_down(survey, cho
 
     respondent = Respondent(survey)
     with connection.execute_wrapper(refuse):
-        assert "Not saved" in respondent.press("submit", {choice: 2}).text
+        assert "Not saved" in respondent.press("submit", {choice: alias(choice.pk, 2)}).text
     respondent.press("submit")
     assert stored(survey) == [{choice.column: 2}]

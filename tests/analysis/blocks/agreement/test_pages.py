@@ -8,6 +8,7 @@ from surveys.models import Survey
 from tests import reference
 from tests.analysis.blocks.agreement.support import GRADES, rated
 from tests.factories import add_question, add_rows, make_user, result
+from tests.surveys.taking.respondent import aliased
 
 RATERS = "?raters=rater_a&raters=rater_b"
 SHEET = {"title": "Essays", "raters": "Rater A\nRater B", "categories": "Pass\n\nFail\n"}
@@ -21,7 +22,8 @@ def sheet(signed_in):
 
 def key_in(client, survey, *values, **extra):
     fields = {f"q{q.pk}": value for q, value in zip(survey.questions.all(), values, strict=False)}
-    return client.post(reverse("survey-key-in", args=[survey.pk]), fields | extra, follow=True)
+    address = reverse("survey-key-in", args=[survey.pk])
+    return client.post(address, aliased(fields) | extra, follow=True)
 
 
 def test_no_ordinal_figure_is_shown_until_a_guessed_order_is_confirmed(signed_in, owner):
@@ -123,7 +125,7 @@ def test_a_missing_option_shifts_no_digit_of_a_scale(signed_in, owner):
     survey = rated({"rater_a": "01", "rater_b": "01"}, ["0", "1", "2"], owner)
     add_question(survey, "rating", options=["N/A", "0", "1"])
     field = signed_in.get(reverse("survey-key-in", args=[survey.pk])).context["fields"][-1]
-    assert [key for _option, key in field["options"]] == ["n", "0", "1"]
+    assert [key for *_option, key in field["options"]] == ["n", "0", "1"]
 
 
 def test_a_faulty_entry_is_refused_and_keeps_what_was_typed(signed_in, sheet):
