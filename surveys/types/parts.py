@@ -410,7 +410,8 @@ class KeyedByPart(PartsType):
 
     def describe_key(self, question: Question, key: Key) -> str:
         pairs = self.key_to_json(question, key)["parts"].items()
-        words = "; ".join(f"{label} → {_(' or ').join(texts)}" for label, texts in pairs)
+        between = _(" or ")
+        words = "; ".join(f"{label} → {between.join(texts)}" for label, texts in pairs)
         return with_key_notes(words, key)
 
 
