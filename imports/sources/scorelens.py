@@ -163,7 +163,8 @@ def _one_of_several(
         if found := kind.reader.heading and codebook.details(kind.reader.heading, header, "(.+?)"):
             name, label = found
             is_its_own = described.type == key if described else kind.reader.may_join(cells)
-            if is_its_own and not codebook.details(codebook.REMOVED, label):
+            is_removed = codebook.details(codebook.REMOVED, label)
+            if is_its_own and (kind.reader.needs_removed_parts or not is_removed):
                 return name, key, label
     return None
 

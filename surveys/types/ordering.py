@@ -48,6 +48,7 @@ class OrderingReader(PartsReader):
     """A cell or a key lists the items from first to last, with `;` or `|` between them."""
 
     heading = "{}[{}] (rank)"
+    needs_removed_parts = True  # They took up places.
     key_hint = _("First; second; third")
 
     def list_options(self, draft: Draft, cell: str) -> None:
@@ -170,7 +171,7 @@ class Ordering(PartsType):
         return self.answer_from_json(question, [*map(unescaped, split(text, ";"))])
 
     def decisions(self, question: Question, table: AnswerTable) -> list[Decision]:
-        """The place given to each item: of the key, if there is one."""
+        """The place given to each item. With a key, only the key's items count."""
         key = question.key
         ids = key["order"] if key else [part.id for part in self.reported_parts(question, table)]
         labels = {part.id: plain_text(part.label) for part in question.all_parts}
@@ -262,7 +263,7 @@ class Ordering(PartsType):
         return row_values("part", [Row(str(p.id), p.label) for p in self.in_order(question)])
 
     def editor_context(self, values: Values) -> Mapping[str, Any]:
-        labels = values.get("option-label") or [""] * 3  # It may have been another type just now.
+        labels = values.get("option-label") or [""] * 3  # Options typed before a change of type.
         return {"items": rows_in(values, "part") or new_rows(labels)}
 
     def read_editor(self, form: EditorForm) -> Written:

@@ -76,6 +76,8 @@ class Reader:
     is_marked_by_hand = False
     # How an export heads each of a question's columns, if it has several: its name, then a label.
     heading = ""
+    # Whether its other columns cannot be read without the one of a part that was removed.
+    needs_removed_parts = False
 
     def __init__(self, *sheet_names: str) -> None:
         """A question sheet may call the type by these names, as well as by its key."""
@@ -157,7 +159,7 @@ class Reader:
         return [question.kind.parse_cell(question, cell) for cell in draft.answer]
 
     def maximum(self, question: Question) -> float:
-        """What a file that is added to the question's survey should say that it is out of."""
+        """The maximum that a file must state for this question, to be added to its survey."""
         return float(question.points)
 
     def for_cells(self, draft: Draft, question: Question, cells: Cells) -> Callable[[str], Answer]:

@@ -16,6 +16,7 @@ from surveys.types.parts import ARROW, PartsType, escaped, named, split, unescap
 from surveys.types.reading.base import Cells, Earned, Reader
 from surveys.types.reading.deducing import right_among
 from surveys.types.reading.draft import Draft
+from tabular import codebook
 from tabular.column import Column
 from tabular.errors import CellError
 from tabular.selections import BETWEEN
@@ -97,10 +98,11 @@ class PartsReader(Reader):
     def for_cells(self, draft: Draft, question: Question, cells: Cells) -> Callable[[str], Answer]:
         kind, parts, pairs = cast(PartsType, question.kind), question.all_parts, self.parser()
         spellers = {part.id: self.spelled_out(draft, part) for part in parts}
+        removed = {codebook.REMOVED.format(p.label, p.id): p for p in parts if p.retired}
 
         @cache
         def value(pair: Pair) -> tuple[int, Any]:
-            part = named(parts, pair[0])
+            part = removed.get(pair[0]) or named(parts, pair[0])
             given = kind.value_named(question, part, spellers[part.id](pair[1]))
             return part.id, kind.clean_value(question, part, given)
 
