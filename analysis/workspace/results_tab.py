@@ -36,6 +36,8 @@ QUESTIONS_A_PAGE = 60
 def results(request: SurveyRequest, sample: Sample) -> HttpResponse:
     asked = other_questions(sample.questions)
     page = Paginator(asked, QUESTIONS_A_PAGE).get_page(request.GET.get("page"))
+    if any(question.kind.quoted_column(question) for question in page):
+        sample = sample.with_prose  # From the start, so that the answers are read only once.
     context = {
         "tab": "results",
         "sample": sample,

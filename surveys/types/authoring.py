@@ -27,13 +27,13 @@ class EditorForm(Protocol):
 
     @property
     def stored(self) -> Question:
-        """What it edits; an empty question if that is new, or cannot continue as this type."""
+        """The question being edited. Empty if it is new, or its answers do not fit this type."""
 
     def option_drafts(self) -> dict[str, dict[str, Any]]:
         """What the usual rows of options hold, by each row's token."""
 
     def revised(self, **lists: Any) -> Question:
-        """An unsaved copy with these `options` and `parts`, which tells the ids of new ones."""
+        """An unsaved copy with these `options` and `parts`, in which new ones have their ids."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,10 @@ class Authored:
     penalty_input: Input | None = Input("penalty", _("Penalty if wrong"))
     # What a new question starts with.
     first_options: tuple[str, ...] = ()
-    first_points = 1
+
+    @property
+    def first_points(self) -> int:
+        return 1 if self.key_inputs else 0
 
     def revise(self, question: Question, revision: Revision) -> None:
         """Give the question the options and parts that this type has."""
@@ -113,7 +116,7 @@ class Authored:
         return Written()
 
     def key_boxes(self, question: Question) -> Sequence[Input]:
-        """All that its key is filled in with, on the Answer key page."""
+        """The boxes in which its key is filled in on the Answer key page."""
         return self.key_inputs
 
     def key_in_boxes(self, question: Question) -> Mapping[str, Any]:
@@ -125,11 +128,11 @@ class Authored:
         return given
 
     def key_after_edit(self, question: Question, key: Any, has_answers: Callable[[], bool]) -> Any:
-        """The still unchecked key, without what an edit has just retired."""
+        """The key without the options or parts that an edit removed. `clean_key` comes later."""
         return key
 
     def retired_in_key(self, question: Question) -> list[str]:
-        """The labels that the key needs, and that nobody is offered. No edit may leave any."""
+        """The labels of removed options or parts that the key names. An edit may leave none."""
         return []
 
     def listing(self, question: Question, key: Mapping[str, Any] | None) -> Listing:

@@ -5,11 +5,13 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
+from common.searching import contains
 from surveys.models import Option, Question
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import Column, Floats, Mask, Storage
@@ -55,7 +57,7 @@ class QuestionType(Authored, Asked, Analysed, ABC):
     storage: Storage
     reader = Reader()
     measure = Measure.NOMINAL
-    # Outside this package, `naming.py` answers for it.
+    # Whether it says who is answering. Code outside this package asks `naming.py`.
     is_identifier = False
     # Types that only an import creates are not offered in the builder.
     offered = True
@@ -138,7 +140,7 @@ class QuestionType(Authored, Asked, Analysed, ABC):
         return None
 
     def chose(self, column: Column, option_id: int) -> Mask:
-        """Who picked one of its `condition_options`."""
+        """Who picked this option, which is one of its `condition_options`."""
         raise NotImplementedError
 
     def spellings(self, question: Question, column: Column) -> Spellings | None:
@@ -146,8 +148,12 @@ class QuestionType(Authored, Asked, Analysed, ABC):
         return None
 
     def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
-        """Whose answer holds these words, in any case."""
-        raise NotImplementedError
+        """For the search of responses: whose answer holds these words, in capitals or not."""
+        found = np.zeros(len(table), bool)
+        for variable in self.variables(question, table):
+            texts = pa.array(variable.values, from_pandas=True).cast(pa.string())
+            found |= contains(texts, words)
+        return found
 
     @abstractmethod
     def variables(self, question: Question, table: AnswerTable) -> list[Variable]:

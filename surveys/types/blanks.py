@@ -187,7 +187,7 @@ class Blanks(KeyedByPart):
         return _("Blank %(label)s") % {"label": part.label}
 
     def field(self, question: Question) -> Piece:
-        """A blank that has no place in the text follows it."""
+        """A blank that cannot be drawn where it stands, as in a formula, follows the text."""
         parts, html = question.parts, _passage(question)
         boxes = {
             part: self._box(question, part, at, len(parts)) for at, part in enumerate(parts, 1)
@@ -333,7 +333,7 @@ class _BlankRow:
         self.is_list = bool(last(values, f"{self.name}-is-list"))
         self.accepted = last(values, f"{self.name}-accepted")
         typed = [line for line in self.accepted.splitlines() if line.strip()]
-        # Ready for its author to make a list of it.
+        # Should its author switch it to a list, the accepted spellings become right options.
         rows = [replace(row, is_right=bool(row.label)) for row in new_rows([*typed, "", ""])]
         self.choices = rows_in(values, self.name) or rows
 

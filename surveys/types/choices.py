@@ -246,9 +246,12 @@ class ChoiceType(QuestionType):
                 found |= contains(table.prose(question.other_column), words)
         return found
 
+    def quoted_column(self, question: Question) -> str:
+        has_other = any(option.is_other for option in question.all_options)
+        return question.other_column if has_other else ""
+
     def overview(self, question: Question, table: AnswerTable, correct: Mask | None) -> Overview:
         column, right = table[question], [] if correct is None else question.right_options
-        has_other = any(option.is_other for option in question.all_options)
         return Overview(
             [
                 Count(
@@ -256,7 +259,6 @@ class ChoiceType(QuestionType):
                 )
                 for option in table.options(question)
             ],
-            quoted_column=question.other_column if has_other else "",
             quoted_heading=_("Latest answers under “Other”"),
         )
 

@@ -33,7 +33,6 @@ class Date(TextType):
     icon = "calendar"
     reader = DateReader()
     measure = Measure.SCALE
-    first_points = 0
 
     def clean(self, question: Question, value: object) -> str | None:
         if (text := super().clean(question, value)) is None:

@@ -32,7 +32,10 @@ class Grouping(ABC):
 
     @abstractmethod
     def layers(self, table: AnswerTable) -> list[NDArray[np.int16]]:
-        """Each gives everybody a place among `groups`, from 1, or 0. Without overlap, just one."""
+        """Arrays of each person's group, counted from 1 in `groups`, with 0 for none.
+
+        There is one array, or several if the groups overlap.
+        """
 
 
 @dataclass(frozen=True)
@@ -94,8 +97,7 @@ class Overview:
     is_typed: bool = False
     parts: Sequence[Decision] = ()
     ranks: Sequence[Rank] = ()
-    # The column of prose whose latest entries are quoted.
-    quoted_column: str = ""
+    # Stands above the quotations from the type's `quoted_column`.
     quoted_heading: StrOrPromise = ""
     note: StrOrPromise = ""
 
@@ -120,9 +122,16 @@ class Analysed:
         """`correct` says who earned full credit, if a key is in force."""
         return Overview(parts=self.decisions(question, table))
 
+    def quoted_column(self, question: Question) -> str:
+        """The column of prose whose latest entries its summary quotes, if there is one."""
+        return ""
+
     def published(self, question: Question, table: AnswerTable) -> Iterable[NDArray[Any]]:
         """The answers that a shared link sums up, as columns of numbers with 0 for a blank.
 
         A link is not updated when these differ for only a few people.
         """
-        return [each.picks for each in self.decisions(question, table) if not each.is_typed]
+        decisions = self.decisions(question, table)
+        if not decisions and (measure := self.as_measure(question)):
+            return [np.nan_to_num(measure.values(table))]
+        return [each.picks for each in decisions if not each.is_typed]

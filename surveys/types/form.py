@@ -28,14 +28,14 @@ class Shuffled(Enum):
 
 @dataclass(frozen=True)
 class Typed:
-    """What stands in the box of this name."""
+    """A gap for the text that was typed in the box of this name."""
 
     name: str
 
 
 @dataclass(frozen=True)
 class Choice:
-    """One that is `retired` is drawn only for somebody who has already chosen it."""
+    """An option as it is drawn. A `retired` one appears only to somebody who already chose it."""
 
     value: int
     label: str
@@ -46,7 +46,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Choices:
-    """Each drawn by `template`, which is given `name`, `choice`, `is_chosen` and `context`."""
+    """A gap for options. `template` draws each, from `name`, `choice`, `is_chosen`, `context`."""
 
     name: str
     template: str
@@ -66,7 +66,7 @@ class Piece:
 
 @dataclass(frozen=True)
 class Rows:
-    """One after another. They are shuffled by their keys, which must be aliases."""
+    """A gap for several pieces in a row. To be shuffled, they need aliases as their keys."""
 
     rows: Mapping[int, Piece | SafeString]
     shuffled: Shuffled = Shuffled.NEVER
@@ -98,7 +98,7 @@ class Asked:
         return Piece(self.template, gaps={"value": Typed(field_name(question))})
 
     def field_names(self, question: Question) -> Sequence[str]:
-        """Of the boxes that hold an answer. Each is saved on its own, as soon as it changes."""
+        """The names of the boxes that hold its answer. Each is saved as soon as it changes."""
         return (field_name(question),)
 
     @abstractmethod

@@ -16,7 +16,6 @@ class Identifier(TextType):
     description = _("Says who is answering")
     icon = "user"
     is_identifier = True
-    first_points = 0
 
     def names(self, question: Question, table: AnswerTable) -> pa.Array:
         return table[question].fill_null("")

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -8,7 +8,6 @@ from unicodedata import normalize
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
-from numpy.typing import NDArray
 
 from common.text import clean_text
 from surveys.models import Question, question_types
@@ -106,9 +105,6 @@ class Number(QuestionType):
 
     def as_measure(self, question: Question) -> Measurement:
         return Measurement(lambda table: table[question], question.settings.get("unit", ""))
-
-    def published(self, question: Question, table: AnswerTable) -> Iterable[NDArray[Any]]:
-        return [np.nan_to_num(table[question])]
 
     def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
         try:

@@ -36,7 +36,7 @@ ESCAPED = re.compile(r"\\([;|>\\])")
 
 
 def escaped(text: str) -> str:
-    """Safe between the separators of a cell."""
+    """With a backslash before whatever would otherwise separate the parts of a cell."""
     return SPECIAL.sub(r"\\\g<0>", text)
 
 
@@ -45,7 +45,7 @@ def unescaped(text: str) -> str:
 
 
 def split(text: str, separator: str) -> list[str]:
-    """At each separator that is not escaped. The pieces keep their escapes."""
+    """Split at each separator that is not escaped. The pieces keep their escapes."""
     pieces, start = [], 0
     for found in re.finditer(rf"{ESCAPED.pattern}|{re.escape(separator)}", text):
         if found[0] == separator:
@@ -75,7 +75,7 @@ def part_alias(question: Question, part: Part) -> int:
 
 
 def part_name(question: Question, part: Part) -> str:
-    """Of its box on the form."""
+    """The name of the part's box on a respondent's form."""
     return f"{field_name(question)}.{part_alias(question, part)}"
 
 
@@ -85,7 +85,7 @@ def partial_credit(rule: StrOrPromise) -> Input:
 
 
 def box_name(part: Part) -> str:
-    """Of its box among the key's."""
+    """The name of the box in which an author gives the part's right answer."""
     return f"part{part.id}"
 
 
@@ -140,7 +140,7 @@ class PartsType(QuestionType):
         return {part: given[part.id] for part in question.all_parts if given.get(part.id)}
 
     def answer_of(self, question: Question, values: Mapping[int, Any]) -> Answer | None:
-        """From values by part id."""
+        """The checked answer that gives each of these part ids its value."""
         ids = range(1, len(question.stored_parts) + 1)
         return self.clean(question, [values.get(id) for id in ids])
 
@@ -282,7 +282,7 @@ class PartsType(QuestionType):
     def coded_variable(
         self, question: Question, part: Part, ids: Column, options: list[Option]
     ) -> Variable:
-        """For a part whose value is the id of one of these options."""
+        """The export column of a part whose value is the id of one of these options."""
         labels = {option.code: option.label for option in reported_options(options, ids)}
         return replace(
             self.part_variable(question, part, option_codes(ids, options)), value_labels=labels
@@ -398,7 +398,7 @@ class KeyedByPart(PartsType):
         return given | {"parts": accepted}
 
     def parse_key(self, question: Question, text: str) -> Key:
-        """As an answer, with `|` between alternatives."""
+        """A key is written like an answer, with `|` between alternatives."""
         parts = {label: [*map(unescaped, split(words, "|"))] for label, words in _pairs(text)}
         return self.clean_key(question, self.key_from_json(question, {"parts": parts}))
 

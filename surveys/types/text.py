@@ -57,11 +57,13 @@ class TextType(QuestionType):
             return None
         return Spellings.of(column, partial(as_compared, question.key or {}))
 
+    def quoted_column(self, question: Question) -> str:
+        return question.column if self.storage.is_prose else ""
+
     def overview(self, question: Question, table: AnswerTable, correct: Mask | None) -> Overview:
         """A spelling is right if the key accepts it, or all who typed it were given full marks."""
         if not (spellings := self.spellings(question, table[question])):
-            heading = _("Latest answers")
-            return Overview(is_typed=True, quoted_column=question.column, quoted_heading=heading)
+            return Overview(is_typed=True, quoted_heading=_("Latest answers"))
         common, counts = spellings.commonest, spellings.counts()[:MOST_LISTED]
         right = np.zeros(len(common), bool)
         if correct is not None and common:

@@ -31,6 +31,8 @@ class Example:
     mean: float | None = None
     private: tuple = ()  # Words that no shared link may show.
     is_analysed: bool = True
+    # What an author types in a new question's editor to get `design` and `key`, by field.
+    editor: dict = field(default_factory=dict)
 
 
 def picked(label, credit):
@@ -76,6 +78,7 @@ EXAMPLES = {
         picked("Bergen", 0),
         counts={"Oslo": 60, "Bergen": 40},
         groups={"Oslo": 60, "Bodø": 0},
+        editor={"option_label": ["Bergen", "Oslo", "Bodø"], "key_options": "new1"},
     ),
     "multiple": Example(
         {"options": ["Red", "Green", "Blue", "Grey"]},
@@ -84,6 +87,13 @@ EXAMPLES = {
         ticked(["Red", "Green", "Blue"], 2 / 2 - 1 / 2),
         counts={"Red": 100, "Green": 40, "Blue": 100},
         groups={"Red": 100, "Green": 40},
+        editor={
+            "option": ["a", "b", "c", "d"],
+            "option_label": ["Red", "Green", "Blue", "Grey"],
+            "option_code": [""] * 4,
+            "key_options": ["a", "c"],
+            "key_partial": "on",
+        },
     ),
     "rating": Example(
         {"options": ["Low", "Middling", "High"]},
@@ -93,6 +103,7 @@ EXAMPLES = {
         counts={"High": 60, "Low": 40},
         groups={"Low": 40},
         mean=(60 * 3 + 40 * 1) / 100,
+        editor={"option_label": ["Low", "Middling", "High", "", ""], "key_options": "new2"},
     ),
     "number": Example(
         {},
@@ -100,6 +111,7 @@ EXAMPLES = {
         typed("2.5", 1, 2.5),
         typed("-7.25", 0, -7.25),
         mean=(60 * 2.5 - 40 * 7.25) / 100,
+        editor={"key_values": "2", "key_tolerance": "0.5"},
     ),
     "score": Example(
         {},
@@ -115,6 +127,7 @@ EXAMPLES = {
         typed("Zebedee", 0),
         counts={"OSLO": 60, "Zebedee": 40},
         private=("OSLO", "Zebedee"),
+        editor={"key_accepted": "oslo"},
     ),
     "long-text": Example(
         {},
@@ -150,6 +163,12 @@ EXAMPLES = {
             ("Italy", "Rome"): 60,
             ("Italy", "Oslo"): 40,
         },
+        editor={
+            "part_label": [*CAPITALS],
+            "part_match": [*CAPITALS.values()],
+            "distractor": "a",
+            "distractor_label": "Oslo",
+        },
     ),
     "ordering": Example(
         {"parts": LIFE},
@@ -158,6 +177,7 @@ EXAMPLES = {
         # Of six pairs, five are in the right order and one is not.
         ordered(["Larva", "Egg", "Pupa", "Moth"], (5 - 1) / 6),
         counts={"Egg": 60, "Larva": 40},
+        editor={"part": ["a", "b", "c", "d"], "part_label": LIFE},
     ),
     "blanks": Example(
         {
@@ -169,5 +189,6 @@ EXAMPLES = {
         paired({"1": "Zebedee", "2": "Seine"}, 1 / 2, "blank", "lank {}"),
         counts={("Blank 1", "PARIS"): 60, ("Blank 1", "Zebedee"): 40, ("Blank 2", "Seine"): 100},
         private=("PARIS", "Zebedee"),
+        editor={"text": "[[Paris]] is on the [[*Seine|Loire]]."},
     ),
 }

@@ -14,6 +14,7 @@ from analysis.samples.filters import Filter
 from analysis.samples.sample import Sample, UnavailableError
 from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.publishing import share_view
+from surveys.table.loading import load_table
 from tests.contract.examples import BLANK, FIRST, SECOND
 from tests.factories import result
 from tests.imports.support import totals
@@ -96,3 +97,11 @@ def test_it_filters_people_only_if_it_groups_them(exam, question, example):
             Filter.from_names(exam, ["X=1"])
         with pytest.raises(ValidationError):
             Filter.from_query(exam, f"answer={question.pk}:1")
+
+
+def test_a_shared_link_notices_a_change_to_any_answer_that_it_sums_up(exam, question, example):
+    columns = question.kind.published(question, load_table(exam))
+    tells_them_apart = any(column[0] != column[FIRST] for column in columns)
+    is_summed_up = bool(example.counts) or example.mean is not None
+    # The two answers of an example with private words differ only in those.
+    assert tells_them_apart == (is_summed_up and not example.private)

@@ -7,12 +7,12 @@ from django.test import Client
 from django.urls import reverse
 
 from surveys.answers import from_form
-from surveys.models import ScoreChange
+from surveys.models import ScoreChange, question_types
 from surveys.table.loading import load_table
 from surveys.taking.fields import Field, Filling, values_from
 from tests.factories import answer
 from tests.imports.support import totals
-from tests.surveys.building.support import open_editor, save
+from tests.surveys.building.support import new_question, open_editor, save
 from tests.surveys.taking.respondent import Fields, aliased
 
 
@@ -48,6 +48,19 @@ def fill_in(survey, wanted):
             sent.setdefault(control["name"], []).append(given)
     assert not left, "No control has these labels."
     assert client.post(link, sent, follow=True).status_code == 200
+
+
+def test_typing_it_in_the_builder_makes_the_same_question_as_the_api(
+    signed_in, survey, type_key, question, example
+):
+    if not question_types[type_key].offered:
+        pytest.skip("Only an import makes a question of this type.")
+    grading = {"key_points": "6", "graded": "on"} if example.key else {}
+    reply = new_question(signed_in, survey, type_key, **grading | example.editor)
+    assert reply.status_code == 200
+    typed = survey.questions.exclude(pk=question.pk).get()
+    for name in ("type", "text", "options", "parts", "key", "points"):
+        assert getattr(typed, name) == getattr(question, name), name
 
 
 def test_the_builder_opens_it_and_saves_it_unchanged(signed_in, survey, question, example):

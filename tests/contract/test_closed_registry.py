@@ -47,10 +47,15 @@ def holds_a_key(node):
     return bool(re.search(r"(^|[._])type$|kind\.key$", ast.unparse(node)))
 
 
-def knows_a_type(node):
+def reads_a_flag(node):
     match node:
         case ast.Attribute(value=value, attr=name):
             return name in flags() and bool(re.search(r"kind$|_types\[", ast.unparse(value)))
+    return False
+
+
+def knows_a_type(node):
+    match node:
         case ast.ImportFrom(module=str(module), names=names) if module.startswith("surveys.types"):
             return any(each.name in classes() for each in names)
         case ast.Compare(left=left, comparators=others):
@@ -60,11 +65,11 @@ def knows_a_type(node):
             return names_a_key(value)
         case ast.Subscript(value=ast.Name(id="question_types"), slice=key):
             return names_a_key(key)
-    return False
+    return reads_a_flag(node)
 
 
-def lines_in_code(source):
-    return sorted({node.lineno for node in ast.walk(ast.parse(source)) if knows_a_type(node)})
+def lines_in_code(source, is_wrong=knows_a_type):
+    return sorted({node.lineno for node in ast.walk(ast.parse(source)) if is_wrong(node)})
 
 
 def lines_in_template(source):
@@ -80,10 +85,7 @@ def product_files(pattern):
         if folder.name == "templates" or (folder / "__init__.py").exists():
             for path in folder.rglob(pattern):
                 name = path.relative_to(ROOT).as_posix()
-                if (
-                    not name.startswith((*HOMES, ADAPTERS, *NOT_THE_PRODUCT))
-                    and "/migrations/" not in name
-                ):
+                if not name.startswith((*HOMES, *NOT_THE_PRODUCT)) and "/migrations/" not in name:
                     yield name, path.read_text(encoding="utf-8")
 
 
@@ -92,9 +94,15 @@ def listed(found):
 
 
 def test_no_code_names_a_type_or_reads_a_flag():
-    found = {name: lines_in_code(source) for name, source in product_files("*.py")}
-    assert len(found) > 300
-    assert [name for name in AUTHORS if not found.pop(name)] == []
+    """Authors and adapters may name a type, but even they may not read its flags."""
+    sources = dict(product_files("*.py"))
+    assert len(sources) > 300
+    assert [name for name in AUTHORS if not lines_in_code(sources[name])] == []
+    may_name = {name for name in sources if name in AUTHORS or name.startswith(ADAPTERS)}
+    found = {
+        name: lines_in_code(source, reads_a_flag if name in may_name else knows_a_type)
+        for name, source in sources.items()
+    }
     assert not any(found.values()), listed(found)
 
 

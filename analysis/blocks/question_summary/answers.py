@@ -108,7 +108,7 @@ def summarise(sample: Sample, question: Question) -> Summary:
         correct,
         _tallies(sample, question, overview, base),
         _numbers(sample, question, overview),
-        _passages(sample, overview),
+        _passages(sample, question),
         parts=[_part(sample, question, part, base, is_keyed) for part in overview.parts],
         ranks=_ranks(sample, question, overview, answered),
         overview=overview,
@@ -190,9 +190,9 @@ def _numbers(sample: Sample, question: Question, overview: Overview) -> Numbers 
     return Numbers(len(values), mean, median, sd, low, high, bins)
 
 
-def _passages(sample: Sample, overview: Overview) -> list[str]:
-    if sample.public or not overview.quoted_column:
+def _passages(sample: Sample, question: Question) -> list[str]:
+    if sample.public or not (column := question.kind.quoted_column(question)):
         return []
-    written = sample.with_prose.counted.table.prose(overview.quoted_column)
+    written = sample.with_prose.counted.table.prose(column)
     latest = written.drop_null()[-MOST_PASSAGES:]
     return [Truncator(text).chars(LONGEST_PASSAGE) for text in reversed(latest.to_pylist())]

@@ -1,3 +1,6 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
 from analysis.workspace.publishing import share_view
 from tests.factories import add_question, answer, make_survey
 
@@ -47,3 +50,12 @@ def test_a_block_saved_under_a_filter_arrives_as_its_view_will_open(signed_in, e
         arrival = signed_in.post(address, {"view": chosen}).url
         assert "?" not in arrival
         assert size in signed_in.get(arrival.partition("#")[0]).text
+
+
+def test_a_page_that_quotes_essays_reads_the_answers_once(signed_in, survey):
+    add_question(survey, answer="A")
+    add_question(survey, "long-text")
+    answer(survey, "A", "Rivers slow down.")
+    with CaptureQueriesContext(connection) as queries:
+        assert "Rivers slow down." in signed_in.get(f"/surveys/{survey.pk}/results/").text
+    assert sum('FROM "surveys_snapshot"' in query["sql"] for query in queries) == 1

@@ -1,9 +1,12 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from django.core.exceptions import ValidationError
 
 from surveys.models import question_types
 from surveys.table.loading import load_table
+from surveys.types.base import QuestionType
 from tabular.numbers import parse_number, plain
 from tests.contract.examples import EXAMPLES
 from tests.factories import add_question, answer
@@ -58,3 +61,12 @@ def test_what_is_not_plainly_one_number_is_refused(typed):
 
 def test_plain_numbers_have_no_exponent_or_padding():
     assert [plain(n) for n in (100.0, 0.25, 1e-7, -0.0)] == ["100", "0.25", "0.0000001", "0"]
+
+
+def test_a_type_with_no_search_of_its_own_is_searched_in_its_export_columns(survey):
+    question = add_question(survey, "number")
+    for cell in ("20.5", "7", ""):
+        answer(survey, cell)
+    search = partial(QuestionType.matches, question.kind, question, load_table(survey))
+    assert search("20.5").tolist() == [True, False, False]
+    assert not search("nan").any()
