@@ -13,10 +13,11 @@ from django.utils.translation import gettext as _
 from analysis.blocks import blocks
 from analysis.blocks.base import PAGE_ONLY, Block, Data, Options
 from analysis.blocks.options import OptionsForm
+from analysis.samples.measures import Measure
 from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample, UnavailableError
 from common.refusals import refusal
 from common.undefined import Undefined
-from surveys.models import Option, Question
+from surveys.models import Option, Question, Scale
 
 
 def block_named(key: str) -> Block:
@@ -60,7 +61,7 @@ def as_json(value: Any) -> Any:
     """An undefined figure is null, with its reason under `reasons` in the same object."""
     if isinstance(value, Undefined):
         return None
-    if isinstance(value, Question):
+    if isinstance(value, Question | Scale | Measure):
         return value.name
     if isinstance(value, Option):
         return value.label

@@ -7,18 +7,23 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from analysis.naming import short_titles
+from analysis.naming import gist, short_titles
+from analysis.samples.groups import can_measure
+from analysis.samples.items import Grid, Items, grids_of
+from analysis.samples.measures import TOTAL, Measure, has_total
 from analysis.samples.sample import Sample
 from common.direction import isolated
 from common.merging import MergingForm
-from surveys.models import Option, Question
+from surveys.editing.keys import free_name
+from surveys.models import Option, Question, Scale
 
 # A choice that is not a question, such as "@pass", with its label.
 Extra = tuple[str, str]
+Named = Question | Scale | Grid
 
 
 class QuestionField(forms.Field):
-    """Cleans to a `Question`, or to the key of one of `extras`."""
+    """Cleans to a `Question`, to one of `sets`, or to the key of one of `extras`."""
 
     widget: Any = forms.Select
 
@@ -26,17 +31,24 @@ class QuestionField(forms.Field):
         self,
         accepts: Callable[[Question], bool],
         extras: Callable[[Sample], Iterable[Extra]] = lambda sample: (),
+        sets: Callable[[Sample], Iterable[Scale | Grid]] = lambda sample: (),
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.accepts, self.extras = accepts, extras
+        self.accepts, self.extras, self.sets = accepts, extras, sets
 
     def bind(self, sample: Sample) -> None:
-        self.questions = sample.questions
+        self.named: dict[str, Named] = {question.name: question for question in sample.questions}
         self.extra_labels = dict(self.extras(sample))
+        sets = []
+        for each in self.sets(sample):
+            name = free_name(each.name, self.named)  # Two grids can have one heading.
+            self.named[name] = each
+            label = _("Scale: %(name)s") if isinstance(each, Scale) else _("Grid: %(name)s")
+            sets.append((name, label % {"name": isolated(gist(name, 80))}))
         accepted = list(filter(self.accepts, sample.questions))
         offered = zip((q.name for q in accepted), short_titles(accepted, 90), strict=True)
-        self.widget.choices = [*self.empty_choice(), *offered, *self.extra_labels.items()]
+        self.widget.choices = [*self.empty_choice(), *sets, *offered, *self.extra_labels.items()]
 
     def empty_choice(self) -> list[Extra]:
         return [("", _("Choose…") if self.required else _("None"))]
@@ -44,27 +56,30 @@ class QuestionField(forms.Field):
     def to_python(self, value: Any) -> Any:
         if value in self.empty_values:
             return None
-        if (question := self._find(value)) is None:
+        if (name := self._find(value)) is None:
             if extra := next((k for k in self.extra_labels if k in (value, f"@{value}")), None):
                 return extra
+            if isinstance(value, Mapping) and "scale" in value:
+                raise ValidationError(_("A scale that this block used has been removed."))
             if isinstance(value, Mapping):
                 raise ValidationError(_("A question that this block used has been removed."))
             raise ValidationError(_("No question is named “%(name)s”.") % {"name": value})
-        if not self.accepts(question):
+        found = self.named[name]
+        if isinstance(found, Question) and not self.accepts(found):
             raise ValidationError(
                 _("%(name)s is a %(type)s question, which cannot be used here.")
-                % {"name": isolated(question.name), "type": question.kind.label}
+                % {"name": isolated(found.name), "type": found.kind.label}
             )
-        return question
+        return found
 
     def prepare_value(self, value: Any) -> Any:
-        question = self._find(value)
-        return question.name if question else value
+        return self._find(value) or value
 
-    def _find(self, value: Any) -> Question | None:
+    def _find(self, value: Any) -> str | None:
+        """The name under which it is offered."""
         if isinstance(value, Mapping):
-            return next((q for q in self.questions if q.pk == value.get("question")), None)
-        return next((q for q in self.questions if q.name == str(value)), None)
+            return next((name for name, each in self.named.items() if _is(each, value)), None)
+        return str(value) if str(value) in self.named else None
 
 
 class QuestionsField(QuestionField):
@@ -93,6 +108,49 @@ class QuestionsField(QuestionField):
         return listed
 
 
+def scales(sample: Sample) -> list[Scale]:
+    return sample.scales
+
+
+def _total(sample: Sample) -> list[Extra]:
+    return [(TOTAL, Measure(TOTAL).name)] if has_total(sample) else []
+
+
+class MeasureField(QuestionField):
+    """Cleans to a `Measure`: the total (`score`), a scale or a numeric question."""
+
+    def __init__(self, accepts: Callable[[Question], bool] = can_measure, **kwargs: Any) -> None:
+        super().__init__(accepts, _total, scales, **kwargs)
+
+    def to_python(self, value: Any) -> Measure | None:
+        source = super().to_python(value)
+        return Measure(source) if source else None
+
+
+class MeasuresField(QuestionsField):
+    """Cleans to a list of `Measure`."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(can_measure, _total, scales, **kwargs)
+
+    def to_python(self, value: Any) -> list[Measure]:
+        return list(map(Measure, super().to_python(value)))
+
+
+class ItemsField(QuestionsField):
+    """Cleans to `Items`. A scale's name or a grid's heading stands for all of its questions."""
+
+    def __init__(self, accepts: Callable[[Question], bool] = can_measure, **kwargs: Any) -> None:
+        def sets(sample: Sample) -> list[Scale | Grid]:
+            every: list[Scale | Grid] = [*sample.scales, *grids_of(sample.questions)]
+            return [each for each in every if all(map(accepts, each.questions))]
+
+        super().__init__(accepts, sets=sets, **kwargs)
+
+    def clean(self, value: Any) -> Items:
+        return Items(tuple(super().clean(value)))
+
+
 class OptionsForm(MergingForm, forms.Form):
     def __init__(self, sample: Sample, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -107,7 +165,21 @@ class OptionsForm(MergingForm, forms.Form):
         return {name: _stored(value) for name, value in self.cleaned_data.items()}
 
 
+def _is(named: Named, stored: Mapping[str, Any]) -> bool:
+    if isinstance(named, Grid):
+        return stored.get("grid") in _stored(named.questions)
+    return bool(_stored(named) == stored)
+
+
 def _stored(value: Any) -> Any:
+    if isinstance(value, Measure):
+        return _stored(value.source)
+    if isinstance(value, Items):
+        return _stored(value.chosen)
+    if isinstance(value, Scale):
+        return {"scale": value.id}
+    if isinstance(value, Grid):
+        return {"grid": _stored(value.questions[0])}
     if isinstance(value, Question):
         return {"question": value.pk}
     if isinstance(value, Option):

@@ -9,7 +9,7 @@ from analysis.samples.filters import Filter
 from analysis.samples.rare_labels import without_rare_labels
 from grading.cohort import Cohort
 from surveys.conditions import source_of
-from surveys.models import Question, Survey
+from surveys.models import Question, Scale, Survey, scales_of
 
 # On a shared link, a figure for fewer people than this could give one of them away.
 SMALLEST_PUBLIC_GROUP = 5
@@ -36,6 +36,11 @@ class Sample:
             without_rare_labels(question, table, SMALLEST_PUBLIC_GROUP)
             for question in self.private.questions
         ]
+
+    @cached_property
+    def scales(self) -> list[Scale]:
+        """The named scales that still have a question."""
+        return [scale for scale in scales_of(self.survey, self.questions) if scale.questions]
 
     @cached_property
     def private(self) -> Sample:

@@ -18,6 +18,7 @@ from surveys.editing import options
 from surveys.editing.context import editing
 from surveys.editing.parts import MOST_PARTS, MOST_PARTS_EVER, Drafts
 from surveys.editing.rules import MOST_QUESTIONS
+from surveys.editing.scales import NAME_LIMIT, check_rule
 from surveys.editing.worded_scales import is_worded_scale
 from surveys.models import Option, Part, Question, Section, Survey
 from surveys.types.missing import with_usual_missing
@@ -29,6 +30,7 @@ def design_of(survey: Survey, questions: Iterable[Question]) -> Record:
     views = survey.views.prefetch_related("placements")
     return {
         "survey": record_of(survey, is_synthetic=survey.is_synthetic),
+        "scales": survey.stored_scales,
         "sections": [record_of(section) for section in survey.sections.all()],
         "questions": [
             record_of(q, id=q.pk, shuffle_id=q.shuffle_id, superseded=q.superseded)
@@ -79,6 +81,9 @@ def build(survey: Survey, design: Record) -> dict[int, Question]:
         depended_on, chosen = ids.get(condition["question"]), condition["options"]
         question.show_if = depended_on and {"question": depended_on, "options": [*map(int, chosen)]}
     Question.with_removed.bulk_update(conditional, ["show_if"])
+    if scales := design.get("scales"):
+        survey.stored_scales = [_scale(id, record, ids) for id, record in enumerate(scales, 1)]
+        survey.save(update_fields=["stored_scales"])
 
     views = [row_from(View, record, survey=survey) for record in design["views"]]
     for view in views:
@@ -110,6 +115,16 @@ def _question(survey: Survey, record: Record) -> Question:
     if question.key is not None:
         question.key = question.kind.clean_key(question, question.key)
     return question
+
+
+def _scale(id: int, record: Record, ids: dict[int, int]) -> Record:
+    """It keeps its id, by which filters and blocks name it."""
+    if record.get("removed"):
+        return {"id": id, "removed": True}
+    rule = {name: record[name] for name in ("method", "least_percent")}
+    check_rule(**rule)
+    items = {n: [ids[pk] for pk in record[n] if pk in ids] for n in ("questions", "reverse")}
+    return {"id": id, "name": clean_text(record["name"], NAME_LIMIT), **items, **rule}
 
 
 def _parts(question: Question) -> list[Part]:

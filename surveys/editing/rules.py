@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from surveys.answers import field_names
 from surveys.conditions import can_rest_on
 from surveys.editing.design import Design
-from surveys.models import Question, Response
+from surveys.models import Question, Response, Survey, scales_of
 from surveys.table.loading import load_table
 
 MOST_QUESTIONS = 2000
@@ -58,6 +58,20 @@ def _breaches(design: Design) -> Iterator[tuple[object, Breach]]:
             yield name, ("name", _("Another question has this short name."))
     for question in asked:
         yield from ((question.pk, breach) for breach in _of_question(question, design))
+    yield from _of_scales(design.survey, asked)
+
+
+def _of_scales(survey: Survey, asked: list[Question]) -> Iterator[tuple[object, Breach]]:
+    names = {question.name for question in asked}
+    for scale in scales_of(survey, asked):
+        if scale.name in names:
+            yield scale.name, ("name", _("A scale has this name."))
+        for item in scale.reverse:
+            if (measurement := item.kind.as_measure(item)) and not measurement.ends:
+                message = _(
+                    "%(scale)s reverses %(name)s, which needs a lowest and a highest value."
+                )
+                yield item.pk, ("settings", message % {"scale": scale.name, "name": item.name})
 
 
 def _of_question(question: Question, design: Design) -> Iterator[Breach]:

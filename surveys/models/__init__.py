@@ -4,6 +4,7 @@ from surveys.models.member import Member, Role
 from surveys.models.participant import Participant
 from surveys.models.question import Option, Part, Question, Treatment, question_types
 from surveys.models.response import Batch, Response
+from surveys.models.scale import Scale, scales_of
 from surveys.models.score_change import ScoreChange
 from surveys.models.section import Section
 from surveys.models.snapshot import Snapshot
@@ -19,6 +20,7 @@ __all__ = [
     "Question",
     "Response",
     "Role",
+    "Scale",
     "ScoreChange",
     "Section",
     "Snapshot",
@@ -29,4 +31,5 @@ __all__ = [
     "image",
     "job",
     "question_types",
+    "scales_of",
 ]

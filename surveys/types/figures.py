@@ -47,6 +47,8 @@ class Measurement:
     unit: str = ""
     # The numbers rest on an order that an import guessed.
     is_guessed: bool = False
+    # The lowest and highest value on offer, if the question states them.
+    ends: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,9 @@ class Number(QuestionType):
         return plain(answer)
 
     def as_measure(self, question: Question) -> Measurement:
-        return Measurement(lambda table: table[question], question.settings.get("unit", ""))
+        low, high, unit = map(question.settings.get, ("minimum", "maximum", "unit"))
+        ends = None if low is None or high is None else (low, high)
+        return Measurement(lambda table: table[question], unit or "", ends=ends)
 
     def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
         try:

@@ -73,4 +73,6 @@ class Rating(SingleChoice):
         def values(table: AnswerTable) -> Floats:
             return option_codes(table[question], table.points(question))
 
-        return Measurement(values, is_guessed=question.order_is_guessed)
+        codes = [option.code for option in question.options if not option.missing]
+        ends = (min(codes), max(codes)) if codes else None
+        return Measurement(values, is_guessed=question.order_is_guessed, ends=ends)

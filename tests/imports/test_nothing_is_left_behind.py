@@ -15,8 +15,9 @@ from grading.models import Mark
 from imports.saved.design import duplicate
 from imports.saved.restoring import restore_survey
 from imports.saved.writing import save_survey
+from surveys.editing import scales
 from surveys.editing.context import editing
-from surveys.models import Batch, Question, Response, Survey
+from surveys.models import Batch, Question, Response, Survey, scales_of
 from surveys.storing import responses
 from tests.factories import add_question, answer, change
 from tests.imports.support import imported
@@ -63,6 +64,9 @@ def full_survey(owner):
     number = add_question(survey, "number", "3", topics=["Sums"], **texts)
     change(number, settings=number.kind.clean_settings({"minimum": 1}))
     change(number, points=2, penalty=1, treatment="credited")
+    scales.remove(survey, owner, scales.add(survey, owner, "Gone", [follow_up, number]).id)
+    rule = {"reverse": [follow_up], "method": "sum", "least_percent": 50}
+    scales.add(survey, owner, "Calm", [follow_up, number], **rule)
     with editing(survey, owner):
         survey.sections.create(title="Part", text="Read", starts_page=True, position=9)
     person = survey.participants.create(
@@ -138,6 +142,8 @@ def values_of(field, survey, leaving=lambda row: False):
         value = getattr(row, field.name)
         if field.name == "show_if":
             return value and value | {"question": names[str(value["question"])]}
+        if field.name == "stored_scales":
+            return [repr(scale) for scale in scales_of(row)]
         if field.name == "places":
             return [(names[str(place["question"])], place["group"]) for place in value]
         if field.name == "answers":

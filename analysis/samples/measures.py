@@ -1,0 +1,69 @@
+"""Whatever gives each person a number: the total score, a named scale or a question."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from analysis.naming import listed
+from analysis.samples.groups import can_measure, measured
+from analysis.samples.sample import Sample, UnavailableError
+from grading.cohort import Cohort
+from grading.scales import scale_scores
+from surveys.models import Question, Scale
+from surveys.table.storage import Floats
+
+TOTAL = "@score"
+
+
+@dataclass(frozen=True)
+class Measure:
+    source: Question | Scale | str
+
+    @property
+    def name(self) -> str:
+        return _("Total score") if isinstance(self.source, str) else self.source.name
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_total(self) -> bool:
+        return self.source == TOTAL
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        """Those that it is made of. The total lists none."""
+        if isinstance(self.source, Scale):
+            return self.source.questions
+        return (self.source,) if isinstance(self.source, Question) else ()
+
+    def values(self, cohort: Cohort) -> Floats:
+        """One for each of the cohort's rows, NaN for somebody who has none."""
+        require_confirmed_order(self.questions)
+        if isinstance(self.source, Scale):
+            return scale_scores(self.source, cohort.table)
+        if isinstance(self.source, Question):
+            return measured(self.source, cohort.table)
+        totals = np.full(len(cohort), np.nan)
+        totals[cohort.scores.has_grade] = cohort.graded.scores.comparable.totals
+        return totals
+
+
+def has_total(sample: Sample) -> bool:
+    return sample.survey.is_graded and any(question.is_scored for question in sample.questions)
+
+
+def measures_of(sample: Sample) -> list[Measure]:
+    """The total if there is one, then the scales, then the questions."""
+    total = [TOTAL] if has_total(sample) else []
+    return list(map(Measure, [*total, *sample.scales, *filter(can_measure, sample.questions)]))
+
+
+def require_confirmed_order(questions: tuple[Question, ...] | list[Question]) -> None:
+    if guessed := [question for question in questions if question.order_is_guessed]:
+        message = _(
+            "The import guessed the order of the options in %(names)s. Confirm it on the Questions"
+            " tab first."
+        )
+        raise UnavailableError(message % {"names": listed(guessed)})
