@@ -22,10 +22,10 @@ from surveys.types.base import Key, Variable
 from surveys.types.figures import Decision
 from surveys.types.form import Choice, Choices, Piece, Rows, Shuffled, Values
 from surveys.types.inputs import Input
+from surveys.types.keyed_parts import KeyedByPart
 from surveys.types.marking import Given
 from surveys.types.parts import (
     MENU_OPTION,
-    KeyedByPart,
     box_name,
     label_of,
     named,

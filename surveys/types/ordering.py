@@ -22,17 +22,15 @@ from surveys.types.figures import Decision, Overview, Rank
 from surveys.types.form import Choice, Choices, Piece, Rows, Shuffled, Values
 from surveys.types.inputs import Input
 from surveys.types.marking import Given
+from surveys.types.part_cells import escaped, split, unescaped
 from surveys.types.parts import (
     MENU_OPTION,
     PartsType,
     box_name,
-    escaped,
     named,
     part_alias,
     part_name,
     partial_credit,
-    split,
-    unescaped,
     with_key_notes,
 )
 from surveys.types.reading.base import Cells, Earned, split_list

@@ -127,7 +127,7 @@ def by_import(exam):
         scored = not exam.is_lettered and not exam.has_maxima
         review = reviewed(exam.text, roles=roles, scored=scored, out_of=exam.most)
         assert bool(review.problems) == bool(review.plan.reading.doubts)
-        return review.plan.reading, lambda: _grade(review).tolist()
+        return review.plan.reading, lambda: _grade(review)[0].tolist()
 
     return answered(exam, read)
 

@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy
 
 from surveys.models import Part, Question
 from surveys.types.base import Answer, Key
-from surveys.types.parts import ARROW, PartsType, escaped, named, split, unescaped
+from surveys.types.part_cells import ARROW, escaped, split, unescaped
+from surveys.types.parts import PartsType, named
 from surveys.types.reading.base import Cells, Earned, Reader
 from surveys.types.reading.deducing import right_among
 from surveys.types.reading.draft import Draft
