@@ -38,7 +38,7 @@ NOT_STATISTICS = {
     "items.verdict",
     "key_check.KeyReview.strong",
     "reliability.badge",
-    "reliability.lacking",
+    "reliability.why_no_coefficient",
     # Selecting, counting and reshaping.
     "binning.Bins.merged",
     "decisions.ScoreModel.share",
@@ -49,7 +49,6 @@ NOT_STATISTICS = {
     "moments.Moments.of_items",
     "moments.Moments.varying",
     "pairwise.Pairwise.of_items",
-    "undefined.Undefined.reason",
 }
 
 
