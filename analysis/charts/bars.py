@@ -9,8 +9,8 @@ from analysis.charts.plot import caption, stretch, upright
 from analysis.charts.rows import row, rows, ruler
 from analysis.formatting import number, percent
 
-# A narrower segment has no room for its percentage.
-LABELLED_SHARE = 0.12
+# A segment narrower than this percentage of its strip has no room for a figure.
+LABELLED_WIDTH = 12
 
 
 @dataclass(frozen=True)
@@ -103,15 +103,24 @@ class StackedBars(Chart):
     def _stack(self, counts: Sequence[float]) -> Iterator[SafeString]:
         start, total = 0.0, sum(counts)
         for index, (each, count) in enumerate(zip(self.series, counts, strict=True)):
-            if not count:
-                continue
-            share = count / total
-            tip = tag("title", f"{each.name}: {number(count)} ({percent(share)})")
-            yield stretch(start, start + share * 100, f"chart-part {ink(each.tone, index)}", tip)
-            if share >= LABELLED_SHARE:
-                middle = at(start + share * 50)
-                yield tag("text", percent(share), x=middle, y="50%", dy=4, class_="chart-inside")
-            start += share * 100
+            share = count / (total or 1)
+            end = start + share * 100
+            yield from segment(start, end, ink(each.tone, index), each.name, count, share)
+            start = end
+
+
+def segment(
+    start: float, end: float, colour: str, name: str, count: float, share: float
+) -> Iterator[SafeString]:
+    """One answer's part of a divided bar."""
+    if not count:
+        return
+    shown = percent(share)
+    tip = tag("title", f"{name}: {number(count)} ({shown})")
+    yield stretch(start, end, f"chart-part {colour}", tip)
+    if end - start >= LABELLED_WIDTH:
+        middle = at((start + end) / 2)
+        yield tag("text", shown, x=middle, y="50%", dy=4, class_=f"chart-inside {colour}")
 
 
 def _bar(scale: Scale, value: Value, colour: str) -> SafeString:

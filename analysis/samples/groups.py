@@ -31,6 +31,12 @@ def can_measure(question: Question) -> bool:
     return measure_of(question) is not None
 
 
+def is_rating(question: Question) -> bool:
+    """Whether its answers are options with an order that somebody has vouched for."""
+    measure = measure_of(question)
+    return measure is not None and not measure.is_guessed and can_group(question)
+
+
 def gives_one_group(question: Question) -> bool:
     grouping = grouping_of(question)
     return grouping is not None and not grouping.overlaps

@@ -64,7 +64,9 @@ def _picture(found: Agreement) -> dict[str, Any]:
     elif found.usage and drawable and found.level != "interval":
         caption = _("How often each rater chose each category.")
         counts = zip(*found.usage, strict=True)
-        series = [charts.Series(*each) for each in zip(found.categories, counts, strict=True)]
+        size = len(found.categories)
+        tones = charts.ordered_tones(size) if found.level == "ordinal" else [""] * size
+        series = list(map(charts.Series, found.categories, counts, tones))
         picture = charts.StackedBars(caption, found.raters, series)
     elif means := [charts.Bar(name, each.mean) for name, each in sentences.known_leanings(found)]:
         caption = _("Each rater’s mean rating.")

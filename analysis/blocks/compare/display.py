@@ -12,10 +12,13 @@ from analysis.blocks.compare import sentences
 from analysis.blocks.compare.comparison import Comparison, Table
 from analysis.blocks.compare.sides import PASS
 from analysis.formatting import fixed, number, percent
+from analysis.samples.groups import is_rating
 from analysis.stats.crosstab import Association
 from analysis.stats.estimate import limits
 from analysis.stats.group_means import MeanComparison
 from common.direction import isolated
+from common.markup import plain_text
+from surveys.models import Question
 
 MOST_CELLS_DRAWN = 2500
 # The palette has this many colours.
@@ -105,7 +108,7 @@ def _shares_chart(title: str, found: Comparison, table: Table) -> charts.Chart:
     rows = found.rows
     by_column = list(zip(table.columns, zip(*table.counts, strict=True), strict=True))
     if list(map(sum, table.counts)) == table.row_totals:
-        tones = ["good", "bad"] if found.question == PASS else [""] * len(by_column)
+        tones = _tones(found.question, table.columns)
         parts = [charts.Series(*each, tone) for each, tone in zip(by_column, tones, strict=False)]
         return charts.StackedBars(title, rows, parts)
     # Ticks add up to more than the people who made them, so they cannot be stacked.
@@ -114,6 +117,17 @@ def _shares_chart(title: str, found: Comparison, table: Table) -> charts.Chart:
         for name, counts in by_column
     ]
     return charts.GroupedBars(title, rows, series, format=percent, high=1)
+
+
+def _tones(subject: object, columns: list[str]) -> list[str]:
+    if subject == PASS:
+        return ["good", "bad"]
+    if not isinstance(subject, Question) or not is_rating(subject):
+        return [""] * len(columns)
+    options = {plain_text(each.label) or each.label: each for each in subject.all_options}
+    shown = {label: option for label, option in options.items() if label in columns}
+    tones = dict(zip(shown, charts.rating_tones(list(shown.values())), strict=True))
+    return [tones.get(label, "muted") for label in columns]
 
 
 def share(count: int, total: int) -> float | None:

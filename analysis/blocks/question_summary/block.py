@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import chain
 from math import inf
 from typing import Any
@@ -8,11 +9,11 @@ from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Finding, Options
 from analysis.blocks.options import Extra, OptionsForm, QuestionField
 from analysis.blocks.question_summary.answers import Part, Ranked, Summary, Tally, summarise
-from analysis.charts import Axis, Bar, Bars, Chart, Histogram
+from analysis.charts import Axis, Bar, Bars, Chart, Histogram, rating_tones
 from analysis.formatting import DASH, fixed, number, percent
 from analysis.histograms import bin_labels
 from analysis.naming import gist, short_title
-from analysis.samples.groups import can_group, is_graded, measure_of
+from analysis.samples.groups import can_group, is_graded, is_rating, measure_of
 from analysis.samples.sample import Sample, UnavailableError
 from analysis.totals import require_respondents
 from common.direction import isolated
@@ -104,7 +105,11 @@ def _chart(summary: Summary) -> Chart | None:
     title = _answers_to(summary.question.name)
     if summary.tallies:
         keyed = any(tally.is_right for tally in summary.tallies)
-        return Bars(title, [_bar(tally, keyed) for tally in summary.tallies], high=1)
+        bars = [_bar(tally, keyed) for tally in summary.tallies]
+        if is_rating(summary.question) and not keyed:
+            tones = rating_tones([count.answer for count in summary.overview.counts])
+            bars = [replace(bar, tone=tone) for bar, tone in zip(bars, tones, strict=True)]
+        return Bars(title, bars, high=1)
     if summary.ranks:
         return Bars(title, list(map(_rank_bar, sorted(summary.ranks, key=_standing))), high=1)
     measure = measure_of(summary.question)

@@ -31,6 +31,12 @@ def gallery(text):
         c.Bars(text, bars, percent, high=1, marker=c.Marker(0.5, text)),
         c.GroupedBars(text, bands[:2], [c.Series(text, [3, 5]), c.Series("B", [4, 1])]),
         c.StackedBars(text, bands, series),
+        c.DivergingBars(
+            text,
+            [text, "Neither", "Agree"],
+            [c.Spread(text, [2, 3, 9], [text, "14"], text, text), c.Spread("B", [], ["—", "—"])],
+            [text, "n"],
+        ),
         c.Histogram(text, edges, counts, c.Axis(text), markers=[mark], bands=[c.Band(5, 8, text)]),
         c.MirroredHistogram(
             text, edges, c.Series(text, counts), c.Series("Items", [1, 0, 2, 3, 1] * 2)

@@ -72,3 +72,17 @@ def test_an_axis_reaches_out_to_round_numbers():
     assert [label for _, label in c.Axis().scale([-0.13, 0.6]).ticks] == [
         "−0.2", "0", "0.2", "0.4", "0.6",
     ]  # fmt: skip
+
+
+def test_ordered_answers_deepen_away_from_the_middle():
+    assert c.ordered_tones(5) == ["low-5", "low-2", "middle", "high-2", "high-5"]
+    assert c.ordered_tones(2) == ["low-4", "high-4"]
+    assert len(set(c.ordered_tones(11))) == 11
+
+
+def test_diverging_bars_share_the_middle_of_their_answers():
+    spreads = [c.Spread("A", [1, 2, 1]), c.Spread("B", [0, 0, 4]), c.Spread("C", [])]
+    chart = c.DivergingBars("", ["No", "Perhaps", "Yes"], spreads)
+    assert [spread.start for spread in spreads] == [-0.5, 0, 0]
+    assert (chart.scale.low, chart.scale.high) == (-0.5, 1)
+    assert c.Spread("D", [1, 2, 3, 4]).start == pytest.approx(-0.3)
