@@ -18,13 +18,21 @@ MOST_CHARACTERS = 200
 ACCENTS = "[\u0300-\u036f]"
 # Unicode does not take these apart into a letter and an accent.
 UNDIVIDED = str.maketrans("øłđħı", "oldhi")
+NO_LETTER = r"[^\pL\pM\pN]"
+# Thai, Japanese and Chinese put no spaces between words.
+UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]"
 PATTERNS = {" ": r"[\s\p{Zs}]+", "'": "['’]", "ss": "(?:[sśšş]{2}|ß)"}
 
 
-def contains(texts: pa.Array, words: str) -> NDArray[np.bool_]:
-    """Matches by a regular expression, so that accents need not be stripped from every text."""
+def contains(texts: pa.Array, words: str, *, whole: bool = False) -> NDArray[np.bool_]:
+    """Matches by a regular expression, so that accents need not be stripped from every text.
+
+    With `whole`, the words may not be part of longer ones.
+    """
     pieces = re.findall("ss|.", _plain(NUL_OR_SURROGATE.sub("", words[:MOST_CHARACTERS])))
     pattern = f"{ACCENTS}*".join(PATTERNS.get(piece) or _any_form_of(piece) for piece in pieces)
+    if whole and not re.search(UNSPACED, words):
+        pattern = f"(?:^|{NO_LETTER}){pattern}(?:{NO_LETTER}|$)"
     return np.asarray(pc.match_substring_regex(texts, pattern, ignore_case=True).fill_null(False))
 
 

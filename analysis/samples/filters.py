@@ -17,11 +17,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from analysis.samples.groups import can_group, members
+from analysis.samples.tag_filter import have_tags, tag_labels, tags_named, tags_with_ids
 from common.direction import isolated
 from common.markup import plain_text
 from common.refusals import refusal
 from grading.cohort import Cohort
-from surveys.models import Question, Survey
+from surveys.models import Question, Survey, Tag
 from surveys.table.storage import Mask
 from surveys.types.choices import option_named, options_listed
 from tabular.numbers import plain
@@ -51,7 +52,7 @@ class LimitsForm(forms.Form):
 
 
 LIMITS = tuple(LimitsForm.base_fields)
-PARAMETERS = ("answer", *LIMITS)
+PARAMETERS = ("answer", "tag", *LIMITS)
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,8 @@ class Filter:
     """A response must meet every part. Of one question's options, any will do.
 
     In a URL: `answer=12:3` (question and option ids, repeatable), `result=pass|fail`,
-    `score_min` and `score_max` (percent), `since` and `until` (days in the survey's time zone).
+    `score_min` and `score_max` (percent), `since` and `until` (days in the survey's time zone),
+    and `tag=7` (a tag's id, repeatable).
     """
 
     answers: Mapping[Question, frozenset[int]] = field(default_factory=dict)
@@ -74,6 +76,7 @@ class Filter:
     score_max: float | None = None
     since: date | None = None
     until: date | None = None
+    tags: frozenset[Tag] = frozenset()
 
     @classmethod
     def from_query(cls, survey: Survey, query: QueryDict | str) -> Filter:
@@ -87,13 +90,15 @@ class Filter:
             if not question or option not in {str(o.id) for o in question.all_options}:
                 raise ValidationError(_("The filter names a question or option that is gone."))
             chosen.append((question, int(option)))
-        return cls._build(survey, chosen, query)
+        tags = tags_with_ids(survey, query.getlist("tag"))
+        return replace(cls._build(survey, chosen, query), tags=tags)
 
     @classmethod
     def from_names(cls, survey: Survey, conditions: Iterable[str]) -> Filter:
         """From `Department=Sales`, `Department=Sales,Billing`, `result=pass` and the like."""
         questions = list(survey.questions.all())
         chosen, limits = [], {}
+        tags: frozenset[Tag] = frozenset()
         for condition in conditions:
             named = [q for q in questions if condition.startswith(f"{q.name}=")]
             name, equals, value = condition.partition("=")
@@ -101,13 +106,15 @@ class Filter:
                 question = max(named, key=lambda question: len(question.name))
                 ids = _options_named(question, condition[len(question.name) + 1 :])
                 chosen += [(question, option) for option in ids]
+            elif found := tags_named(questions, condition):
+                tags |= found
             elif name in LIMITS and value:
                 limits[name] = value
             elif not equals:
                 raise ValidationError(_("Write a filter as QUESTION=ANSWER."))
             else:
                 raise ValidationError(_("No question is named “%(name)s”.") % {"name": name})
-        return cls._build(survey, chosen, limits)
+        return replace(cls._build(survey, chosen, limits), tags=tags)
 
     @classmethod
     def _build(
@@ -123,7 +130,7 @@ class Filter:
         return built
 
     def __bool__(self) -> bool:
-        return bool(self.answers or self._limits)
+        return bool(self.answers or self.tags or self._limits)
 
     @property
     def is_on_score(self) -> bool:
@@ -134,7 +141,8 @@ class Filter:
     def query(self) -> str:
         pairs = [f"{q.pk}:{option}" for q, ids in self.answers.items() for option in sorted(ids)]
         limits = {n: plain(v) if isinstance(v, float) else v for n, v in self._limits.items()}
-        return urlencode({"answer": pairs, **limits}, doseq=True, safe=":")
+        tags = sorted(tag.pk for tag in self.tags)
+        return urlencode({"answer": pairs, "tag": tags, **limits}, doseq=True, safe=":")
 
     def toggled(self, question: Question, option: int) -> Filter:
         """With this answer added, or taken out if it was there."""
@@ -151,6 +159,8 @@ class Filter:
             chips.append(
                 Chip(f"{isolated(question.name)}: {labels}", replace(self, answers=others))
             )
+        for label, tags in tag_labels(self.tags):
+            chips.append(Chip(label, replace(self, tags=self.tags - tags)))
         wording = {
             "result": lambda result: _("Passed") if result == "pass" else _("Failed"),
             "score_min": lambda low: _("Score ≥ %(low)s%%") % {"low": plain(low)},
@@ -170,6 +180,8 @@ class Filter:
         table, keep = cohort.table, np.ones(len(cohort), bool)
         for question, ids in self.answers.items():
             keep &= np.any([members(question, table, option) for option in ids], axis=0)
+        if self.tags:
+            keep &= have_tags(table, self.tags)
         if self.result:
             keep &= cohort.scores.passed if self.result == "pass" else cohort.scores.failed
         if self.score_min is not None:

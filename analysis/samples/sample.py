@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from analysis.samples.filters import Filter
 from analysis.samples.rare_labels import without_rare_labels
+from analysis.samples.tag_filter import without_names
 from grading.cohort import Cohort
 from surveys.conditions import source_of
 from surveys.models import Question, Scale, Survey, scales_of
@@ -51,7 +52,9 @@ class Sample:
     def shown_filter(self) -> Filter:
         """The filter for display, with rare labels hidden as they are in `questions`."""
         chosen = self.filter.answers
-        return replace(self.filter, answers={q: chosen[q] for q in self.questions if q in chosen})
+        answers = {q: chosen[q] for q in self.questions if q in chosen}
+        tags = without_names(self.filter.tags) if self.public else self.filter.tags
+        return replace(self.filter, answers=answers, tags=tags)
 
     @cached_property
     def stored(self) -> Cohort:

@@ -15,10 +15,12 @@ from analysis.samples.groups import can_group, grouping_questions
 from analysis.samples.sample import Sample
 from analysis.workspace.filtering import address_with, sample_page
 from analysis.workspace.replies import go_to
+from common.direction import isolated
 from common.markup import plain_text
 from common.redirects import next_url
 from surveys.access import SurveyRequest
 from surveys.models import Question
+from surveys.storing.tags import tags_of
 
 MOST_GROUPS_SHOWN = 4
 SCORE_LIMITS = ("score_min", "score_max")
@@ -71,6 +73,7 @@ def filter_panel(request: SurveyRequest, sample: Sample) -> HttpResponse:
     groups = grouping_questions(sample.questions)[:MOST_GROUPS_SHOWN]
     shown = list(dict.fromkeys([*groups, *current.answers]))
     rows = [_answers(question, current) for question in shown]
+    rows += _tags(sample)
     if survey.is_graded:
         rows.append(_results(current))
     others = [question for question in with_options if question not in shown]
@@ -87,6 +90,16 @@ def _answers(question: Question, current: Filter) -> Row:
         for o in question.all_options
     ]
     return plain_text(question.title), choices
+
+
+def _tags(sample: Sample) -> list[Row]:
+    current = sample.filter
+    rows: dict[str, list[Choice]] = {}
+    for tag in tags_of(sample.survey):
+        title = _("Tags on %(name)s") % {"name": isolated(tag.question.name)}
+        toggled = replace(current, tags=current.tags ^ {tag})
+        rows.setdefault(title, []).append(Choice(tag.name, toggled, tag in current.tags))
+    return list(rows.items())
 
 
 def _results(current: Filter) -> Row:

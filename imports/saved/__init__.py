@@ -1,7 +1,7 @@
 """A whole survey in one zip file, and the copying that duplicating a survey shares with it.
 
-survey.json      the format's version, settings, sections, questions, views, roster, imports
-                 and lineups
+survey.json      the format's version, settings, sections, questions, views, roster, imports,
+                 lineups and tags
 responses.jsonl  a line for each response
 marks.jsonl      a line for each mark that a person gave
 images/          the pictures that the texts show

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from analysis.models import Placement, View
 from common.text import clean_text
 from imports.saved.records import Record, record_of, row_from
+from imports.saved.tags import build_tags, tags_in
 from surveys.editing import options
 from surveys.editing.context import editing
 from surveys.editing.parts import MOST_PARTS, MOST_PARTS_EVER, Drafts
@@ -23,6 +24,7 @@ from surveys.editing.worded_scales import is_worded_scale
 from surveys.models import Option, Part, Question, Section, Survey
 from surveys.types.missing import with_usual_missing
 
+FILTERED_TAG = re.compile(r"(?<=\btag=)\d+")
 FILTERED_ANSWER = re.compile(r"(?<=answer=)\d+")
 
 
@@ -36,6 +38,7 @@ def design_of(survey: Survey, questions: Iterable[Question]) -> Record:
             record_of(q, id=q.pk, shuffle_id=q.shuffle_id, superseded=q.superseded)
             for q in questions
         ],
+        "tags": tags_in(questions),
         "views": [
             record_of(view, blocks=[record_of(block) for block in view.placements.all()])
             for view in views
@@ -85,9 +88,11 @@ def build(survey: Survey, design: Record) -> dict[int, Question]:
         survey.stored_scales = [_scale(id, record, ids) for id, record in enumerate(scales, 1)]
         survey.save(update_fields=["stored_scales"])
 
+    tags = {former: tag.pk for former, tag in build_tags(design, questions).items()}
     views = [row_from(View, record, survey=survey) for record in design["views"]]
     for view in views:
         view.filter = FILTERED_ANSWER.sub(lambda found: str(ids.get(int(found[0]), 0)), view.filter)
+        view.filter = FILTERED_TAG.sub(lambda found: str(tags.get(int(found[0]), 0)), view.filter)
     View.objects.bulk_create(views)
     Placement.objects.bulk_create(
         row_from(Placement, block | {"options": _relinked(dict(block["options"]), ids)}, view=view)

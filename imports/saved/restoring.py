@@ -24,6 +24,7 @@ from imports.saved.design import build
 from imports.saved.earlier_imports import restore_imports
 from imports.saved.lineups import restore_lineups
 from imports.saved.records import Record, row_from
+from imports.saved.tags import restore_taggings
 from imports.staging import Stage
 from surveys.editing import history
 from surveys.editing.context import editing
@@ -87,6 +88,7 @@ def restore_survey(
             batches.fill(batch, rows, lambda done: progress(0.3 + 0.7 * done / len(rows)))
             restore_lineups(survey, design, questions, rows["number"].to_numpy())
             _restore_marks(archive, survey, questions, numbers)
+            restore_taggings(design, questions, numbers)
         history.add_entry(survey, owner, _("Restored from a saved file"))
         with transaction.atomic():
             restore_imports(survey, design.get("imports", []), numbers)

@@ -9,6 +9,7 @@ from surveys.models.score_change import ScoreChange
 from surveys.models.section import Section
 from surveys.models.snapshot import Snapshot
 from surveys.models.survey import Survey
+from surveys.models.tag import Tag, Tagging
 
 __all__ = [
     "Batch",
@@ -25,6 +26,8 @@ __all__ = [
     "Section",
     "Snapshot",
     "Survey",
+    "Tag",
+    "Tagging",
     "Treatment",
     "attempt",
     "ending",

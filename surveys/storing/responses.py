@@ -139,7 +139,7 @@ def not_asked(response: Response, questions: Sequence[Question]) -> list[Questio
 
 @transaction.atomic
 def delete(response: Response, user: User) -> None:
-    """With its marks, its history, options made of its words and the files that may hold it."""
+    """With its marks, tags and history, options made of its words and files that may hold it."""
     lock(response)
     erase_own_options(response, response.answers, {}, user)
     with _rewriting(response.survey, [response.number]):
@@ -220,6 +220,8 @@ def _replace(
     if changed:
         with _rewriting(response.survey, [response.number]):
             response.save(update_fields=["answers"])
+        silent = [q for q in changed if q.kind.comment_column(q) not in response.answers]
+        response.taggings.filter(tag__question__in=silent).delete()
     return changed
 
 

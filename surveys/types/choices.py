@@ -98,6 +98,10 @@ class ChoiceType(QuestionType):
     def other_columns(self, question: Question) -> list[str]:
         return [question.other_column]
 
+    def comment_column(self, question: Question) -> str | None:
+        has_other = any(option.is_other for option in question.all_options)
+        return question.other_column if has_other else None
+
     def unread_columns(self, question: Question) -> list[str]:
         return []
 

@@ -34,6 +34,9 @@ class Date(TextType):
     reader = DateReader()
     measure = Measure.SCALE
 
+    def comment_column(self, question: Question) -> None:
+        return None
+
     def clean(self, question: Question, value: object) -> str | None:
         if (text := super().clean(question, value)) is None:
             return None

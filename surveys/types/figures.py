@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 from numpy.typing import NDArray
@@ -127,6 +128,14 @@ class Analysed:
     def quoted_column(self, question: Question) -> str:
         """The column of prose whose latest entries its summary quotes, if there is one."""
         return ""
+
+    def comment_column(self, question: Question) -> str | None:
+        """Where a response keeps words of its own that an analyst can read and tag."""
+        return None
+
+    def comments(self, question: Question, table: AnswerTable) -> pa.Array:
+        """Those words, null where there are none. The table must have its prose."""
+        return table.prose(self.comment_column(question) or "")
 
     def published(self, question: Question, table: AnswerTable) -> Iterable[NDArray[Any]]:
         """The answers that a shared link sums up, as columns of numbers with 0 for a blank.

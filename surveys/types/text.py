@@ -52,6 +52,12 @@ class TextType(QuestionType):
     def texts(self, question: Question, table: AnswerTable) -> Column:
         return table.prose(question.column) if self.storage.is_prose else table[question]
 
+    def comment_column(self, question: Question) -> str | None:
+        return None if self.is_identifier else question.column
+
+    def comments(self, question: Question, table: AnswerTable) -> Column:
+        return self.texts(question, table)
+
     def spellings(self, question: Question, column: Column) -> Spellings | None:
         if self.storage.is_prose:
             return None

@@ -18,7 +18,7 @@ from imports.saved.writing import save_survey
 from surveys.editing import scales
 from surveys.editing.context import editing
 from surveys.models import Batch, Question, Response, Survey, scales_of
-from surveys.storing import responses
+from surveys.storing import responses, tags
 from tests.factories import add_question, answer, change
 from tests.imports.support import imported
 
@@ -32,7 +32,7 @@ NOT_SAVED = {
     "about a sitting or a release, which go through the links": (
         "Attempt Ending Survey.called_in_at Survey.released_at Question.offered_at"
     ),
-    "history, which starts afresh": "ScoreChange Survey.created_at Mark.marked_at",
+    "history, which starts afresh": "ScoreChange Survey.created_at Mark.marked_at Tagging.sweep",
     "temporary, or worked out again": "Job Upload Snapshot Survey.binned_at Survey.is_purging",
     "counted afresh": (
         "Survey.last_number Survey.hidden_count Survey.edits Survey.revision Question.version "
@@ -42,12 +42,18 @@ NOT_SAVED = {
     "set by the copying": "Question.former_id",
 }
 NOT_DUPLICATED = NOT_SAVED | {
-    "about people": "Participant Response Mark Batch Lineup Survey.is_synthetic",
+    "about people": "Participant Response Mark Tagging Batch Lineup Survey.is_synthetic",
     "a duplicate is a new draft": "Survey.title Survey.status Survey.opens_at Survey.closes_at",
     "has nothing to restore": "Question.superseded",
 }
 # How each model that is carried leads to its survey.
-PATHS = {"Survey": "pk", "Placement": "view__survey", "Mark": "response__survey"}
+PATHS = {
+    "Tag": "question__survey",
+    "Tagging": "response__survey",
+    "Survey": "pk",
+    "Placement": "view__survey",
+    "Mark": "response__survey",
+}
 
 
 @pytest.fixture
@@ -79,6 +85,7 @@ def full_survey(owner):
     Mark.objects.create(
         response=response, question=number, round=3, points=1, out_of=2, comment="a", reason="b"
     )
+    tags.put_on(tags.tag_named(add_question(survey, "long-text"), "Pace"), [response.number])
     blocks = [Placement(block="note", options={"text": "a"}, width="half") for _ in range(2)]
     create_view(survey, "First")
     view = create_view(survey, "Second", blocks, filter="result=pass")
