@@ -16,6 +16,7 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from common.text import clean_text
+from common.tokens import new_token
 from surveys import conditions
 from surveys.editing import keys
 from surveys.editing.context import editing
@@ -114,6 +115,7 @@ def add_copy(question: Question, **fields: Any) -> Question:
     """The same question under a name of its own, at the end of its survey. Part of an edit."""
     survey = question.survey
     own = {"name": _next_name(survey), "position": next_position(survey), "former_id": None}
+    own["origin"] = new_token()  # It is there to become another question.
     return Question.objects.create(**question.field_values() | own | fields)
 
 

@@ -9,6 +9,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from common.registry import Registry
+from common.tokens import new_token
 from surveys.models.guards import DesignRow, GuardedQuerySet
 from surveys.models.survey import Survey
 
@@ -85,6 +86,8 @@ class Question(DesignRow):
     # For markers alone. No respondent or shared page ever shows it.
     marking_notes = models.TextField(blank=True, max_length=20_000)
     topics = models.JSONField(default=list, blank=True)
+    # Shared with its copies in other surveys, even on other installations. It grants no access.
+    origin = models.CharField(max_length=32, default=new_token, db_index=True)
     version = models.PositiveIntegerField(default=1, editable=False)
     # Removed with nothing to restore: replaced by one of another type, or waiting to be added.
     superseded = models.BooleanField(default=False, editable=False)
