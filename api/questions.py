@@ -58,6 +58,13 @@ class QuestionSerializer(StrictFields, serializers.ModelSerializer[Question]):
     settings = serializers.DictField(required=False)
     topics = serializers.ListField(child=serializers.CharField(), required=False, max_length=50)
     key = KeyField(required=False, allow_null=True, help_text="Null for an ungraded question.")
+    show_if = serializers.DictField(
+        required=False,
+        allow_null=True,
+        allow_empty=False,
+        help_text='When it is shown: {"question": ID, "options": [IDS]}, or a list of those under'
+        ' "all" or "any". Null for always.',
+    )
     version = serializers.IntegerField(
         required=False, help_text="Send it back to be told (409) of somebody else's edit."
     )
@@ -74,6 +81,7 @@ class QuestionSerializer(StrictFields, serializers.ModelSerializer[Question]):
             "parts",
             "order_is_guessed",
             "settings",
+            "show_if",
             "key",
             "points",
             "penalty",

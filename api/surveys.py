@@ -26,6 +26,7 @@ class SurveySerializer(StrictFields, serializers.ModelSerializer[Survey]):
             "id",
             "title",
             "description",
+            "thanks_text",
             "status",
             "is_graded",
             "pass_percent",

@@ -11,6 +11,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from surveys.conditions import source_ids
 from surveys.models import Question, Section
 
 T = TypeVar("T")
@@ -33,7 +34,7 @@ def shuffle_groups(questions: Sequence[Question], sections: Sequence[Section]) -
     """Questions move within their section. Identifiers, grid rows, questions with a condition and
     those that a condition depends on keep their places, and have no group.
     """
-    depended_on = {q.show_if["question"] for q in questions if q.show_if}
+    depended_on = source_ids(*(q.show_if for q in questions), *(s.show_if for s in sections))
     starts = [section.position for section in sections]
     return [
         None

@@ -9,7 +9,7 @@ from analysis.samples.filters import Filter
 from analysis.samples.rare_labels import without_rare_labels
 from analysis.samples.tag_filter import without_names
 from grading.cohort import Cohort
-from surveys.conditions import source_of
+from surveys.conditions import Flow
 from surveys.models import Question, Scale, Survey, scales_of
 
 # On a shared link, a figure for fewer people than this could give one of them away.
@@ -82,11 +82,13 @@ class Sample:
     @cached_property
     def filtered_questions(self) -> list[Question]:
         """The questions whose answers the filter fixes. No verdict or finding may be about them."""
-        dictated = set(self.filter.answers)
+        if not (dictated := set(self.filter.answers)):
+            return []
+        flow = Flow.load(self.survey, self.questions)
         for question in reversed(self.questions):
             # Whoever answered a follow-up met its condition.
-            if question in dictated and (source := source_of(question, self.questions)):
-                dictated.add(source)
+            if question in dictated and (rule := flow.rules.get(question)):
+                dictated.update(flow.sources[pk] for pk in rule.source_ids)
         return [question for question in self.questions if question in dictated]
 
     @property

@@ -15,6 +15,7 @@ from analysis.models import Placement, View
 from common.text import clean_text
 from imports.saved.records import Record, record_of, row_from
 from imports.saved.tags import build_tags, tags_in
+from surveys.conditions import Clause, Condition, rewritten, source_ids
 from surveys.editing import options
 from surveys.editing.context import editing
 from surveys.editing.parts import MOST_PARTS, MOST_PARTS_EVER, Drafts
@@ -62,11 +63,12 @@ def duplicate(survey: Survey, owner: User) -> Survey:
 def _to_copy(survey: Survey) -> list[Question]:
     """Its questions, and the deleted ones that a condition rests on."""
     every = Question.with_removed.filter(survey=survey).in_bulk()
-    wanted = set()
-    for pk in survey.questions.values_list("pk", flat=True):
-        while pk in every and pk not in wanted:
-            wanted.add(pk)
-            pk = (every[pk].show_if or {}).get("question", 0)
+    wanted: set[int] = set()
+    waiting = {pk for pk, question in every.items() if not question.removed}
+    waiting |= source_ids(*survey.sections.values_list("show_if", flat=True))
+    while waiting := (waiting & every.keys()) - wanted:
+        wanted |= waiting
+        waiting = source_ids(*(every[pk].show_if for pk in waiting))
     return [question for question in every.values() if question.pk in wanted]
 
 
@@ -74,15 +76,16 @@ def build(survey: Survey, design: Record) -> dict[int, Question]:
     """Give an empty survey the design's parts. Returns its questions by their former ids."""
     if len(design["questions"]) > 5 * MOST_QUESTIONS:  # Removed questions are there too.
         raise ValidationError(_("A survey can have at most 2,000 questions."))
-    Section.objects.bulk_create(row_from(Section, s, survey=survey) for s in design["sections"])
     questions = {int(record["id"]): _question(survey, record) for record in design["questions"]}
     Question.objects.bulk_create(questions.values())
     ids = {former: question.pk for former, question in questions.items()}
+    sections = [row_from(Section, record, survey=survey) for record in design["sections"]]
+    for section in sections:
+        section.show_if = _relinked_condition(section.show_if, questions)
+    Section.objects.bulk_create(sections)
     conditional = [question for question in questions.values() if question.show_if]
     for question in conditional:
-        condition = dict(question.show_if or {})
-        depended_on, chosen = ids.get(condition["question"]), condition["options"]
-        question.show_if = depended_on and {"question": depended_on, "options": [*map(int, chosen)]}
+        question.show_if = _relinked_condition(question.show_if, questions)
     Question.with_removed.bulk_update(conditional, ["show_if"])
     if scales := design.get("scales"):
         survey.stored_scales = [_scale(id, record, ids) for id, record in enumerate(scales, 1)]
@@ -100,6 +103,14 @@ def build(survey: Survey, design: Record) -> dict[int, Question]:
         for block in record["blocks"]
     )
     return questions
+
+
+def _relinked_condition(saved: Any, questions: dict[int, Question]) -> Condition | None:
+    def relinked(clause: Clause) -> Clause | None:
+        source, chosen = questions.get(clause["question"]), [*map(int, clause["options"])]
+        return source and {"question": source.pk, "options": chosen}
+
+    return rewritten(dict(saved or {}), relinked)
 
 
 def _question(survey: Survey, record: Record) -> Question:

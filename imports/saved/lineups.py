@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from imports.saved.records import Record
+from surveys.conditions import Clause, rewritten
 from surveys.models import Lineup, Question, Survey
 from surveys.table.lineups import Place
 
@@ -32,11 +33,12 @@ def restore_lineups(
 
 
 def _relinked(place: Place, questions: Mapping[int, Question]) -> Place:
-    condition = None
-    if place.show_if:
-        source, chosen = questions[place.show_if["question"]], place.show_if["options"]
+    def relinked(clause: Clause) -> Clause:
+        source, chosen = questions[clause["question"]], clause["options"]
         if not chosen or not set(chosen) <= {option.id for option in source.all_options}:
             raise ValueError("show_if")
-        condition = {"question": source.pk, "options": [*map(int, chosen)]}
+        return {"question": source.pk, "options": [*map(int, chosen)]}
+
+    show_if, unless = rewritten(place.show_if, relinked), rewritten(place.unless, relinked)
     group = None if place.group is None else int(place.group)
-    return Place(questions[place.question].pk, condition, group)
+    return Place(questions[place.question].pk, show_if, group, unless)

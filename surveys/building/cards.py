@@ -8,8 +8,11 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
+from django.utils.translation import gettext as _
+
+from common.direction import isolated
 from surveys.building import readiness
-from surveys.conditions import source_of
+from surveys.conditions import Flow, in_words
 from surveys.editing.outline import Item, Outline
 from surveys.models import Question, Survey, Treatment
 from surveys.types.authoring import Entry, Listing
@@ -20,17 +23,16 @@ MOST_OPTIONS_SHOWN = 12
 
 @dataclass(frozen=True)
 class Card:
-    """`source` and `shown_by` are the question and the answers of a condition that is in force."""
+    """`condition` is what is in force of its own condition, in words."""
 
     item: Item
     problems: list[str]
-    source: Question | None
-    shown_by: list[str]
+    condition: str
 
     @property
     def stamp(self) -> int:
         """Differs whenever the card does, so that a page can tell which to fetch again."""
-        shown = (self.item.version, self.problems, str(self.source), self.shown_by)
+        shown = (self.item.version, self.problems, self.condition)
         return zlib.crc32(repr(shown).encode())
 
     @property
@@ -74,21 +76,26 @@ class Card:
         return "" if is_usual else self.question.get_treatment_display()
 
 
+def _answered(source: Question, answers: str) -> str:
+    named = {"name": isolated(source.name), "answers": isolated(answers)}
+    return _("%(name)s is: %(answers)s") % named
+
+
 def context_of(outline: Outline, items: list[Item]) -> dict[str, Any]:
     """Cards for `items`, and the figures that sum up the whole outline."""
-    problems = readiness.problems(outline.survey, outline.questions)
+    problems = readiness.problems(outline.survey, outline.questions, outline.sections)
+    flow = Flow(outline.survey, outline.questions, outline.sections)
     if outline.survey.status == Survey.Status.CLOSED:
         problems = [problem for problem in problems if problem.alters_figures]
-    of_question = defaultdict(list)
+    of_row = defaultdict(list)
     for problem in problems:
-        of_question[problem.question].append(problem.message)
+        of_row[problem.question or problem.section].append(problem.message)
 
     def card(item: Item) -> Card:
-        messages = (message for question in item.questions for message in of_question[question])
-        condition = (item.questions and item.questions[0].show_if) or {}
-        source = source_of(item.questions[0], outline.questions) if condition else None
-        labels = [o.label for o in source.options if o.id in condition["options"]] if source else []
-        return Card(item, list(dict.fromkeys(messages)), source, labels)
+        messages = (message for row in item.rows for message in of_row[row])
+        condition = flow.own.get(item.rows[0])
+        words = in_words(condition, flow.sources, _answered) if condition else ""
+        return Card(item, list(dict.fromkeys(messages)), words)
 
     points = sum((q.points for q in outline.questions if q.is_scored), Decimal(0))
     every = {item.key: card(item) for item in outline.items}

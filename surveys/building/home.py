@@ -7,6 +7,7 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -15,6 +16,7 @@ from django.views.decorators.http import require_safe
 
 from common.searching import matching_ids
 from surveys.access import Action, SurveyRequest, survey_page, surveys_of
+from surveys.building.starters import STARTERS
 from surveys.models import Question, Response, Survey
 from surveys.models.attempt import Attempt
 from surveys.models.survey import validate_time_zone
@@ -25,6 +27,7 @@ PER_PAGE = 30
 
 class NewSurveyForm(forms.ModelForm[Survey]):
     browser_zone = forms.CharField(required=False, widget=forms.HiddenInput)
+    starter = forms.ChoiceField(choices=[(key, key) for key in STARTERS], required=False)
 
     class Meta:
         model = Survey
@@ -75,8 +78,13 @@ def create(request: HttpRequest) -> HttpResponse:
     posted = request.POST if request.method == "POST" else None
     form = NewSurveyForm(posted, instance=Survey(owner_id=request.user.pk))
     if form.is_valid():
-        return redirect("survey-questions", form.save().pk)
-    return render(request, "surveys/building/new_survey.html", {"form": form})
+        with transaction.atomic():
+            survey = form.save()
+            if starter := STARTERS.get(form.cleaned_data["starter"]):
+                starter.fill(survey)
+        return redirect("survey-questions", survey.pk)
+    context = {"form": form, "starters": STARTERS}
+    return render(request, "surveys/building/new_survey.html", context)
 
 
 @survey_page(Action.SEE)

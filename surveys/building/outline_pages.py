@@ -89,7 +89,7 @@ def _store(request: SurveyRequest, form: Editor) -> Stored | None:
         with editing(form.survey, request.user) as edit:
             rows = form.store(request.user)
             if not form.item and "after" in request.POST:
-                place(form.survey, rows, request.POST["after"])
+                form.place_new(rows, request.POST["after"])
     except ValidationError as error:
         form.refuse(error)
         return None
@@ -99,10 +99,13 @@ def _store(request: SurveyRequest, form: Editor) -> Stored | None:
 @survey_page(Action.EDIT)
 @require_POST
 def move(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    with editing(survey, request.user) as edit:
-        if not (item := Outline(survey).find(request.POST.get("item", ""))):
-            return _gone()
-        place(survey, item.span, request.POST.get("after", ""))
+    try:
+        with editing(survey, request.user) as edit:
+            if not (item := Outline(survey).find(request.POST.get("item", ""))):
+                return _gone()
+            place(survey, item.span, request.POST.get("after", ""))
+    except ValidationError as error:
+        return _refused(error)
     return _cards(request, Outline(survey, edit.design), [])
 
 

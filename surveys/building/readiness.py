@@ -7,16 +7,16 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from surveys.conditions import source_of
+from surveys.conditions import Flow, Row, clauses
 from surveys.editing.context import editing
-from surveys.models import Question, Survey, Treatment
+from surveys.models import Question, Section, Survey, Treatment
 from surveys.taking.attempts import finish_overdue
 from surveys.types.naming import naming_questions
 
 
 @dataclass(frozen=True)
 class Problem:
-    """It is mended in `question`, or else on the page named `page`.
+    """It is mended in `question` or `section`, or else on the page named `page`.
 
     One that `blocks` stops the opening. One that `alters_figures` matters even after closing.
     """
@@ -26,13 +26,20 @@ class Problem:
     page: str = "survey-questions"
     blocks: bool = False
     alters_figures: bool = False
+    section: Section | None = None
 
 
-def problems(survey: Survey, questions: Sequence[Question]) -> list[Problem]:
+def problems(
+    survey: Survey, questions: Sequence[Question], sections: Sequence[Section] | None = None
+) -> list[Problem]:
+    sections = list(survey.sections.all()) if sections is None else sections
+    flow = Flow(survey, questions, sections)
     found = list(_of_survey(survey, questions))
+    for section in sections:
+        found += (Problem(text, section=section) for text in _of_section(section, flow, questions))
     for question in questions:
         found += _of_question(question)
-        found += _of_condition(question, questions)
+        found += (Problem(text, question) for text in _of_follow_up(question, flow))
         if survey.is_graded:
             found += (Problem(text, question, alters_figures=True) for text in _of_key(question))
     return found
@@ -87,18 +94,49 @@ def _of_question(question: Question) -> Iterator[Problem]:
         )
 
 
-def _of_condition(question: Question, questions: Sequence[Question]) -> Iterator[Problem]:
-    if not question.show_if:
+def _of_follow_up(question: Question, flow: Flow) -> Iterator[str]:
+    if not (question.is_scored and question.survey.is_graded):
+        yield from _of_condition(question, flow)
+    elif question.show_if:
+        yield _("It is graded, so everybody sees it in spite of its condition.")
+    elif question in flow.section_of:
+        yield _("It is graded, so everybody sees it in spite of its section’s condition.")
+
+
+def _of_section(section: Section, flow: Flow, questions: Sequence[Question]) -> Iterator[str]:
+    if not section.ends_survey:
+        yield from _of_condition(section, flow)
+    elif section not in flow.own:
+        yield _(
+            "It ends the survey for nobody. It must come after the question that it depends on,"
+            " and not between graded questions."
+        )
+    else:
+        yield from _of_condition(section, flow)
+        if all(question.position < section.position for question in questions):
+            yield _("No question comes after it, so there is nothing to skip.")
+        for source in dict.fromkeys(
+            flow.sources[c["question"]] for c in clauses(flow.own[section])
+        ):
+            if not source.required:
+                message = _("%(name)s is not required, so people can go on without answering it.")
+                yield message % {"name": source.name}
+
+
+def _of_condition(row: Row, flow: Flow) -> Iterator[str]:
+    if not row.show_if:
         return
-    if question.is_scored and question.survey.is_graded:
-        yield Problem(_("It is graded, so everybody sees it in spite of its condition."), question)
-    elif not (source := source_of(question, questions)):
-        message = _(
+    if not (in_force := clauses(flow.own.get(row))):
+        yield _(
             "Everybody sees it: its condition depends on a question that is gone or comes later."
         )
-        yield Problem(message, question)
-    elif not any(option.id in question.show_if["options"] for option in source.options):
-        yield Problem(_("The answers that would show it are no longer offered."), question)
+    elif len(in_force) < len(clauses(row.show_if)):
+        yield _("Part of its condition is ignored: that question is gone or comes later.")
+    for clause in in_force:
+        source = flow.sources[clause["question"]]
+        if not any(option.id in clause["options"] for option in source.options):
+            message = _("The answers to %(name)s that its condition names are no longer offered.")
+            yield message % {"name": source.name}
 
 
 def _of_key(question: Question) -> Iterator[str]:

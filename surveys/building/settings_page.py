@@ -22,16 +22,18 @@ from tabular.numbers import plain
 class SettingsForm(SurveyForm):
     class Meta:
         model = Survey
-        fields = ["title", "description", "is_graded", "pass_percent", "purpose"]
+        fields = ["title", "description", "thanks_text", "is_graded", "pass_percent", "purpose"]
         labels = {
             "title": _("Title"),
             "description": _("Introduction"),
+            "thanks_text": _("Thank-you text"),
             "is_graded": _("Grade this survey"),
             "pass_percent": _("Pass mark (%)"),
             "purpose": _("This test is meant to"),
         }
         help_texts = {
             "description": _("Shown above the first question."),
+            "thanks_text": _("Shown once somebody has submitted."),
             "is_graded": _("Questions get an answer key and points. Switching it off keeps them."),
             "pass_percent": _("A score exactly at the mark passes."),
             "purpose": _("On a mastery test, a question that nearly everybody gets right is fine."),
@@ -39,6 +41,7 @@ class SettingsForm(SurveyForm):
         widgets = {
             "title": forms.TextInput({"dir": "auto"}),
             "description": MarkdownInput,
+            "thanks_text": MarkdownInput,
             "is_graded": Switch,
             "purpose": forms.RadioSelect,
         }

@@ -25,6 +25,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from surveys.conditions import Flow
 from surveys.editing import rules
 from surveys.editing.design import NOT_ADDED, Design, State, scoring_part, with_fields
 from surveys.models import Question, Response, ScoreChange, Section, Survey
@@ -148,12 +149,14 @@ def _keep_lineup(old: Design, new: Design) -> None:
     """Record which questions the responses so far were given, before an edit changes them."""
     if not old.survey.last_number:
         return
-    was, now = (
-        (list(each.questions.values()), groups_by_id(each.asked, list(each.sections.values())))
-        for each in (old, new)
-    )
+    was, now = _lineup_of(old), _lineup_of(new)
     if lineups.places_of(*was) != lineups.places_of(*now):
         lineups.keep(old.survey, *was)
+
+
+def _lineup_of(design: Design) -> tuple[list[Question], Flow, lineups.Groups]:
+    questions, sections = list(design.questions.values()), list(design.sections.values())
+    return questions, Flow(design.survey, questions, sections), groups_by_id(design.asked, sections)
 
 
 def _date_additions(after: State) -> None:

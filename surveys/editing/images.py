@@ -35,7 +35,7 @@ def forget_unused_images() -> None:
     """Delete the images whose survey is gone, unless another survey shows them."""
     unused = set(Image.objects.filter(survey=None).values_list("token", flat=True))
     places: list[tuple[QuerySet[Any], list[str]]] = [
-        (Survey.objects.all(), ["description"]),
+        (Survey.objects.all(), ["description", "thanks_text"]),
         (Section.objects.all(), ["text"]),
         (
             Question.with_removed.all(),

@@ -6,12 +6,11 @@ from operator import attrgetter
 
 from django.contrib.auth.models import User
 
+from surveys.conditions import Row as Row
 from surveys.editing import questions
 from surveys.editing.context import editing
 from surveys.editing.design import Design
 from surveys.models import Question, ScoreChange, Section, Survey
-
-Row = Question | Section
 
 
 @dataclass
@@ -66,6 +65,7 @@ class Outline:
             [*design.sections.values(), *stored], key=attrgetter("position")
         )
         self.questions = [question for question in stored if not question.removed]
+        self.sections = list(design.sections.values())
         self.deleted = [question for question in stored if question.removed]
         self.items: list[Item] = []
         for _shape, run in groupby(self.rows, _shape_of):

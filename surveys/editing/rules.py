@@ -8,9 +8,9 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.utils.translation import gettext as _
 
 from surveys.answers import field_names
-from surveys.conditions import can_rest_on
+from surveys.conditions import Row, can_rest_on, divides, source_ids
 from surveys.editing.design import Design
-from surveys.models import Question, Response, Survey, scales_of
+from surveys.models import Question, Response, Section, Survey, scales_of
 from surveys.table.loading import load_table
 
 MOST_QUESTIONS = 2000
@@ -59,6 +59,24 @@ def _breaches(design: Design) -> Iterator[tuple[object, Breach]]:
     for question in asked:
         yield from ((question.pk, breach) for breach in _of_question(question, design))
     yield from _of_scales(design.survey, asked)
+    for section in design.sections.values():
+        yield from ((section, breach) for breach in _of_section(section, design))
+
+
+def _of_section(section: Section, design: Design) -> Iterator[Breach]:
+    if _has_lost_options(section, design):
+        yield "type", _("A section or an ending depends on its options. Change that first.")
+    if section.ends_survey and divides(section, (q for q in design.asked if q.earns_credit)):
+        message = _(
+            "The survey cannot end between questions that have an answer key, since stopping"
+            " early could raise a grade. Put the ending above all of them, or below."
+        )
+        yield "show_if", message
+
+
+def _has_lost_options(row: Row, design: Design) -> bool:
+    sources = (design.questions.get(str(pk)) for pk in source_ids(row.show_if))
+    return any(source and not can_rest_on(source) for source in sources)
 
 
 def _of_scales(survey: Survey, asked: list[Question]) -> Iterator[tuple[object, Breach]]:
@@ -81,8 +99,7 @@ def _of_question(question: Question, design: Design) -> Iterator[Breach]:
     if question.show_if and question.earns_credit:
         message = _("Everybody must see a graded question, and %(name)s has a condition.")
         yield "show_if", message % named
-    source = design.questions.get(str((question.show_if or {}).get("question")))
-    if source and not can_rest_on(source):
+    if _has_lost_options(question, design):
         message = _("%(name)s is shown depending on its options. Remove that condition first.")
         yield "type", message % named
     for label in question.kind.retired_in_key(question):

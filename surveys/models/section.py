@@ -12,6 +12,10 @@ class Section(DesignRow):
     title = models.CharField(max_length=200, blank=True)
     text = models.TextField(blank=True, max_length=20_000)
     starts_page = models.BooleanField(default=False)
+    # As `surveys.conditions` describes it.
+    show_if = models.JSONField(null=True, blank=True)
+    # It is no heading, but the end of the survey for those who meet its condition.
+    ends_survey = models.BooleanField(default=False)
     version = models.PositiveIntegerField(default=1, editable=False)
 
     objects = GuardedQuerySet["Section"].as_manager()

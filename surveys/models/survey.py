@@ -65,6 +65,7 @@ class Survey(DesignRow):
 
     title = models.CharField(max_length=200)
     description = models.TextField(blank=True, max_length=20_000)
+    thanks_text = models.TextField(blank=True, max_length=20_000)
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="surveys"
     )

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from surveys.answers import columns_of
+from surveys.conditions import Flow
 from surveys.editing import history
 from surveys.models import Participant, Question, Response, Survey
 from surveys.models.job import Job
@@ -119,11 +120,12 @@ def resubmit(
     """End an attempt that was reopened. Its response keeps its number and its history."""
     missed = not_asked(response, [question for question in questions if not question.removed])
     changed = _replace(response, questions, answers)
+    conditional = Flow.load(response.survey, questions).rules
     for question in missed:
         # They have now been given it, unless time ran out again first or a condition hid it.
         column = question.asked_column
         response.answers.pop(column, None)
-        if column in answers or not question.show_if:
+        if column in answers or question not in conditional:
             response.answers[column] = column not in answers
     response.submitted_at = submitted_at
     with _rewriting(response.survey, [response.number]):

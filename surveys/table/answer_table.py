@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from surveys.conditions import Clause, holds
 from surveys.models import Option, Question
 from surveys.table.encoding import PROSE_PREFIX
 from surveys.table.lineups import Lineups, Place
@@ -53,7 +54,7 @@ class AnswerTable:
         for rows, places in zip(self._runs, self._lineups.places, strict=False):
             if (place := places.get(question.pk)) is None:
                 asked[rows] = False
-            elif place.show_if:
+            elif place.is_conditional:
                 asked[rows] = self._met_condition(place, rows)
         if self._has_asked_column(question):
             own = self._compact[question.asked_column]
@@ -127,10 +128,17 @@ class AnswerTable:
         return bool(self._compact.schema.get_field_index(question.asked_column) >= 0)
 
     def _met_condition(self, place: Place, rows: slice) -> Mask:
-        assert place.show_if
-        source = self._lineups.sources[place.show_if["question"]]
-        chose = [source.kind.chose(self[source][rows], id) for id in place.show_if["options"]]
-        return np.asarray(np.any(chose, axis=0))
+        def is_met(clause: Clause) -> Mask:
+            source = self._lineups.sources[clause["question"]]
+            chose = [source.kind.chose(self[source][rows], id) for id in clause["options"]]
+            return np.asarray(np.any(chose, axis=0))
+
+        shown = np.ones(rows.stop - rows.start, bool)
+        if place.show_if:
+            shown &= holds(place.show_if, is_met)
+        if place.unless:
+            shown &= ~holds(place.unless, is_met)
+        return shown
 
     def _column(self, table: pa.Table, name: str, arrow_type: pa.DataType) -> pa.ChunkedArray:
         if table.schema.get_field_index(name) < 0:

@@ -7,7 +7,7 @@ for one person, such as a question that their draw left out, are stored among th
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from surveys.conditions import source_of
+from surveys.conditions import Condition, Flow, Rule, source_ids
 from surveys.models import Lineup, Question, Survey
 
 # By question id, its `Place.group`.
@@ -26,10 +26,15 @@ Groups = Mapping[int, int | None]
 @dataclass(frozen=True)
 class Place:
     question: int
-    # The condition that was in force, as `surveys.conditions` describes it.
-    show_if: Mapping[str, Any] | None = None
+    # With `unless`, the `Rule` that was in force.
+    show_if: Condition | None = None
     # Those of one group changed places under shuffling. One without a group stayed where it was.
     group: int | None = None
+    unless: Condition | None = None
+
+    @property
+    def is_conditional(self) -> bool:
+        return bool(self.show_if or self.unless)
 
 
 @dataclass(frozen=True)
@@ -49,31 +54,39 @@ class Lineups:
         Of `questions` this reads only `removed`, `superseded` and `show_if`.
         """
         stored = list(survey.lineups.values_list("last", "places"))
-        if any(question.show_if for question in questions) or any(
-            place["show_if"] for _last, places in stored for place in places or ()
+        sections = list(survey.sections.all())
+        if (
+            any(question.show_if for question in questions)
+            or any(section.show_if for section in sections)
+            or any(
+                p["show_if"] or p.get("unless") for _last, places in stored for p in places or ()
+            )
         ):
             questions = list(survey.questions(manager="with_removed").all())
-        return cls._of(stored, questions, {})
+        return cls._of(stored, questions, Flow(survey, questions, sections), {})
 
     @classmethod
     def with_groups(cls, survey: Survey, questions: Sequence[Question], groups: Groups) -> Lineups:
-        return cls._of(list(survey.lineups.values_list("last", "places")), questions, groups)
+        stored = list(survey.lineups.values_list("last", "places"))
+        return cls._of(stored, questions, Flow.load(survey, questions), groups)
 
     @classmethod
     def _of(
         cls,
         stored: list[tuple[int, Any]],
         questions: Sequence[Question],
+        flow: Flow,
         groups: Groups,
     ) -> Lineups:
         lineups = [
-            places_of(questions, groups, with_removed=True)
+            places_of(questions, flow, groups, with_removed=True)
             if places is None
             else [Place(**place) for place in places]
             for _last, places in stored
         ]
-        lineups.append(places_of(questions, groups))
-        needed = {place.show_if["question"] for each in lineups for place in each if place.show_if}
+        lineups.append(places_of(questions, flow, groups))
+        conditional = [place for each in lineups for place in each if place.is_conditional]
+        needed = source_ids(*(c for place in conditional for c in (place.show_if, place.unless)))
         return cls(
             [last for last, _places in stored],
             [{place.question: place for place in each} for each in lineups],
@@ -95,35 +108,32 @@ class Lineups:
     @cached_property
     def _unconditional(self) -> set[int]:
         return set.intersection(
-            *({pk for pk, place in each.items() if not place.show_if} for each in self.places)
+            *(
+                {pk for pk, place in each.items() if not place.is_conditional}
+                for each in self.places
+            )
         )
 
 
 def places_of(
-    questions: Iterable[Question], groups: Groups, *, with_removed: bool = False
+    questions: Sequence[Question], flow: Flow, groups: Groups, *, with_removed: bool = False
 ) -> list[Place]:
     """`questions` are in order, and may include removed ones."""
-    # Not one that is superseded: it may be waiting for the preview of its addition.
-    every = [question for question in questions if not question.superseded]
-    present = [question for question in every if not question.removed]
-    return [
-        Place(
-            question.pk,
-            question.show_if
-            if source_of(question, every if question.removed else present)
-            else None,
-            groups.get(question.pk),
-        )
-        for question in (every if with_removed else present)
-    ]
+    places, always = [], Rule()
+    for question in questions:
+        # Not one that is superseded: it may be waiting for the preview of its addition.
+        if not question.superseded and (with_removed or not question.removed):
+            rule = flow.rules.get(question, always)
+            places.append(Place(question.pk, rule.show_if, groups.get(question.pk), rule.unless))
+    return places
 
 
-def keep(survey: Survey, questions: Sequence[Question], groups: Groups) -> None:
+def keep(survey: Survey, questions: Sequence[Question], flow: Flow, groups: Groups) -> None:
     """Record what the responses so far were given, under the lock of an edit that changes it."""
     latest = survey.lineups.values_list("last", "places").last()
     if latest and latest[1] is None:
-        everything = places_of(questions, groups, with_removed=True)
+        everything = places_of(questions, flow, groups, with_removed=True)
         survey.lineups.filter(last=latest[0]).update(places=list(map(asdict, everything)))
     if survey.last_number > (latest[0] if latest else 0):
-        places = list(map(asdict, places_of(questions, groups)))
+        places = list(map(asdict, places_of(questions, flow, groups)))
         Lineup.objects.create(survey=survey, last=survey.last_number, places=places)

@@ -11,9 +11,8 @@ from common import markup
 from surveys import shuffling
 from surveys.answers import other_name, unread
 from surveys.models import Question
-from surveys.taking.questionnaire import Condition
+from surveys.taking.showing import Showing
 from surveys.taking.stencil import Stencil
-from surveys.types.aliases import alias
 from surveys.types.base import Answer
 from surveys.types.form import (
     Choice,
@@ -47,7 +46,7 @@ Filler = Callable[[Filling], str]
 
 class Field:
     def __init__(
-        self, question: Question, *, graded: bool = False, condition: Condition | None = None
+        self, question: Question, *, graded: bool = False, condition: Showing | None = None
     ) -> None:
         self.question = question
         self.piece = piece = question.kind.field(question)
@@ -128,7 +127,7 @@ def _rows(gap: Rows) -> Filler:
     return fill
 
 
-def _context(question: Question, graded: bool, condition: Condition | None) -> dict[str, Any]:
+def _context(question: Question, graded: bool, condition: Showing | None) -> dict[str, Any]:
     prompt, detail = _split(markup.render(question.title))
     context = {
         "name": field_name(question),
@@ -136,23 +135,12 @@ def _context(question: Question, graded: bool, condition: Condition | None) -> d
         "detail": detail,
         "required": question.required,
         "settings": question.settings,
+        "condition": condition,
     }
     if graded and question.is_scored and question.points:
         context["points"] = plain(question.points)
         if penalty := question.kind.penalty(question):
             context["penalty"] = plain(penalty)
-    if condition:
-        source = condition.question
-        context["condition"] = {
-            "name": field_name(source),
-            "title": source.title,
-            "values": " ".join(sorted(str(alias(source.pk, int(o))) for o in condition.options)),
-            "labels": [
-                markup.plain_text(option.label)
-                for option in source.options
-                if str(option.id) in condition.options
-            ],
-        }
     return context
 
 

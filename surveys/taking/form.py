@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+import orjson
 from django.utils.translation import gettext as _
 
 from surveys import shuffling
@@ -98,6 +99,8 @@ class Form:
                 self.errors,
                 question_seed=seed * survey.shuffle_questions,
             ),
+            "chosen_elsewhere": self._chosen_elsewhere(skipped),
+            "may_end": bool(questionnaire.endings),
             "page": self.page,
             "pages": len(questionnaire.pages),
             "problems": [
@@ -113,6 +116,16 @@ class Form:
             "asked_elsewhere": len(on_other_pages),
             "answered_elsewhere": sum(on_other_pages),
         }
+
+    def _chosen_elsewhere(self, skipped: set[str]) -> str:
+        """For the script: the answers on earlier pages that a condition may rest on."""
+        page_of = self.questionnaire.page_of
+        names = [
+            field_name(source)
+            for source in self.questionnaire.flow.sources.values()
+            if source.column not in skipped and page_of.get(source.column, self.page) < self.page
+        ]
+        return orjson.dumps({name: self.values.get(name, []) for name in names}).decode()
 
     def _turn_to_additions(self, asked: str, *, is_submitting: bool) -> bool:
         """Nobody may lose points on a question or a part that they were never shown."""

@@ -13,7 +13,7 @@ from surveys.models import Question, Survey
 from surveys.models.ending import Ending
 from surveys.storing import responses
 from surveys.taking import attempts, entries, schedule
-from surveys.taking.entries import Entries
+from surveys.taking.entries import Entries, Values
 from surveys.taking.fields import values_from
 from surveys.taking.questionnaire import Questionnaire, questionnaire_of
 from surveys.types.base import Answer
@@ -32,9 +32,9 @@ def keep(survey: Survey, receipt: str, sent: Entries) -> bool:
         raise ReopenedError
     ending = attempts.ending_of(survey, receipt) or _new_ending(survey, receipt)
     newer = {n: e for n, e in sent.items() if e[0] > ending.stamps.get(n, entries.UNCHANGED)}
-    late = ending.late | newer
-    entries.check_size(late)
     questionnaire, counted = questionnaire_of(survey), counted_answers(ending)
+    late = _up_to_the_end(questionnaire, counted, ending.late | newer)
+    entries.check_size(late)
     answers = applied(questionnaire, counted, late)
     is_new = answers != applied(questionnaire, counted, ending.late)
     if is_new:
@@ -60,8 +60,7 @@ def counted_answers(ending: Ending) -> Answers:
 def applied(questionnaire: Questionnaire, counted: Answers, late: Entries) -> dict[str, Answer]:
     """The answers as they would be, had the late entries come in time."""
     before = values_from(questionnaire.accepted, counted)
-    after = {name: given for name, given in before.items() if name not in late}
-    after |= entries.values_of(late)
+    after = _overwritten(before, late)
     hidden = questionnaire.skipped(after) - questionnaire.skipped(before)
     # The others are not checked again: limits may have tightened since they were given.
     touched = {q for name, q in questionnaire.by_name.items() if name in late or q.column in hidden}
@@ -74,6 +73,20 @@ def differing(questionnaire: Questionnaire, one: Answers, other: Answers) -> lis
     return [
         q for q in questionnaire.accepted if any(one.get(c) != other.get(c) for c in columns_of(q))
     ]
+
+
+def _overwritten(values: Values, late: Entries) -> Values:
+    kept = {name: given for name, given in values.items() if name not in late}
+    return kept | entries.values_of(late)
+
+
+def _up_to_the_end(questionnaire: Questionnaire, counted: Answers, late: Entries) -> Entries:
+    """Of somebody who has declined to go on, nothing further down is kept."""
+    values = _overwritten(values_from(questionnaire.accepted, counted), late)
+    if not (end := questionnaire.ending(values)):
+        return late
+    beyond = {name for name, q in questionnaire.by_name.items() if q.position > end.position}
+    return {name: entry for name, entry in late.items() if name not in beyond}
 
 
 def _new_ending(survey: Survey, receipt: str) -> Ending:

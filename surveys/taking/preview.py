@@ -10,6 +10,7 @@ from surveys.models import Survey
 from surveys.taking import entries
 from surveys.taking.form import Form
 from surveys.taking.questionnaire import questionnaire_of
+from surveys.taking.thanks import closing_words
 
 
 @repeatable
@@ -18,8 +19,9 @@ def preview(request: SurveyRequest, survey: Survey) -> HttpResponse:
     posted = request.POST
     values = entries.values_of(entries.read(posted, questionnaire_of(survey).by_name, now=1))
     form = Form(survey, posted.get("receipt") or new_token(), values).at(posted.get("page"))
-    if posted and form.press(posted.get("go", "submit")) is not None:
-        return render(request, "surveys/taking/preview_done.html")
+    if posted and (answers := form.press(posted.get("go", "submit"))) is not None:
+        closing = {"thanks_text": closing_words(survey, answers)}
+        return render(request, "surveys/taking/preview_done.html", closing)
     context = form.context() | {"link": request.path, "carried": form.elsewhere()}
     return render(
         request, "surveys/taking/preview.html", context, status=422 if form.errors else 200

@@ -3,7 +3,6 @@
 import zlib
 from bisect import bisect
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 
@@ -11,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from surveys import answers
 from surveys.answers import field_names
-from surveys.conditions import source_of
+from surveys.conditions import Clause, Flow, Row, holds
 from surveys.models import Question, Section, Survey
 from surveys.taking.entries import Values
 from surveys.types.aliases import as_ids
@@ -19,12 +18,6 @@ from surveys.types.base import Answer
 from surveys.types.form import field_name
 from surveys.types.naming import other_questions
 from surveys.types.parts import part_name
-
-
-@dataclass(frozen=True)
-class Condition:
-    question: Question
-    options: frozenset[str]
 
 
 class Questionnaire:
@@ -46,7 +39,8 @@ class Questionnaire:
             for part in page
             if isinstance(part, Question)
         }
-        self.conditions = self._conditions()
+        self.flow = Flow(survey, self.accepted, sections)
+        self.endings = self.flow.endings
         # A form carries these two, so that a respondent learns of an edit made while they answer.
         self.part_names = {q.column: {part_name(q, p) for p in q.parts} for q in self.questions}
         self.asked = self.listed(self.questions)
@@ -59,14 +53,32 @@ class Questionnaire:
         # Sorted, since the order of the parts may be the key.
         return " ".join(sorted({*earlier.split(), *chain(*names)}))
 
+    def hidden(self, values: Values) -> set[Row]:
+        """The questions and sections that these answers do not lead to."""
+        hidden: set[Row] = set()
+        chosen: dict[int, set[str]] = {}
+
+        def is_met(clause: Clause) -> bool:
+            if (pk := clause["question"]) not in chosen:
+                source = self.flow.sources[pk]
+                given = [] if source in hidden else values.get(field_name(source), [])
+                chosen[pk] = set(as_ids(source, given))
+            return not chosen[pk].isdisjoint(map(str, clause["options"]))
+
+        for row, rule in self.flow.rules.items():
+            has_ended = rule.unless and holds(rule.unless, is_met)
+            if has_ended or (rule.show_if and not holds(rule.show_if, is_met)):
+                hidden.add(row)
+        return hidden
+
     def skipped(self, values: Values) -> set[str]:
-        """The columns of the questions whose condition is not met."""
-        skipped: set[str] = set()
-        for column, condition in self.conditions.items():
-            chosen = as_ids(condition.question, values.get(field_name(condition.question), []))
-            if condition.question.column in skipped or condition.options.isdisjoint(chosen):
-                skipped.add(column)
-        return skipped
+        """The columns of the questions that are `hidden`."""
+        return {row.column for row in self.hidden(values) if isinstance(row, Question)}
+
+    def ending(self, values: Values) -> Section | None:
+        """The ending that these answers lead to, if any."""
+        hidden = self.hidden(values) if self.endings else ()
+        return next((ending for ending in self.endings if ending not in hidden), None)
 
     def check(self, values: Values) -> answers.Checked:
         skipped = self.skipped(values)
@@ -93,11 +105,12 @@ class Questionnaire:
 
     def turn(self, page: int, step: int, values: Values) -> int:
         """The next page that way with something to ask. The first and last are always shown."""
-        skipped = self.skipped(values)
+        hidden = self.hidden(values)
         page += step
         while 1 < page < len(self.pages):
-            columns = {part.column for part in self.pages[page - 1] if isinstance(part, Question)}
-            if not columns or not columns <= skipped:
+            rows = self.pages[page - 1]
+            questions = [row for row in rows if isinstance(row, Question)]
+            if not hidden.issuperset(questions or rows):
                 break
             page += step
         return min(max(page, 1), len(self.pages))
@@ -110,14 +123,9 @@ class Questionnaire:
             return {bisect(starts, question.position) for question in some if not question.removed}
 
         emptied = holding(questions) - holding(self.questions)
-        return [s for s in self.sections if bisect(starts, s.position) not in emptied]
-
-    def _conditions(self) -> dict[str, Condition]:
-        return {
-            question.column: Condition(source, frozenset(map(str, question.show_if["options"])))
-            for question in self.questions
-            if question.show_if and (source := source_of(question, self.questions))
-        }
+        return [
+            s for s in self.sections if s.ends_survey or bisect(starts, s.position) not in emptied
+        ]
 
 
 def _labels(question: Question) -> list[str]:

@@ -51,14 +51,23 @@ export function showError(name, message) {
   field.ariaInvalid = message ? "true" : null;
 }
 
+function holds(condition, chosen) {
+  if (condition.all) return condition.all.every((each) => holds(each, chosen));
+  if (condition.any) return condition.any.some((each) => holds(each, chosen));
+  return chosen(condition.name).some((value) => condition.values.includes(value));
+}
+
 /** In document order, so that a hidden question hides those that depend on it. */
 export function applyConditions() {
-  for (const question of document.querySelectorAll("[data-question][data-if]")) {
-    const source = document.getElementById(question.dataset.if);
-    if (!source) continue; // It is on an earlier page, and the server has decided.
-    const wanted = question.dataset.is.split(" ");
-    const isMet = valuesOf(source.id).some((value) => wanted.includes(value));
-    question.toggleAttribute("data-skipped", !isMet || source.hasAttribute("data-skipped"));
+  const form = document.querySelector("[data-chosen]");
+  if (!form) return;
+  const elsewhere = JSON.parse(form.dataset.chosen);
+  const chosen = (name) => elsewhere[name] ?? (document.getElementById(name)?.hasAttribute("data-skipped") ? [] : valuesOf(name));
+  let hasEnded = false;
+  for (const part of form.querySelectorAll("[data-question], [data-passage]")) {
+    const isShown = !hasEnded && (!part.dataset.if || holds(JSON.parse(part.dataset.if), chosen));
+    part.toggleAttribute("data-skipped", !isShown);
+    hasEnded ||= isShown && "ending" in part.dataset;
   }
 }
 

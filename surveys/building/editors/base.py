@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.utils.datastructures import MultiValueDict
 
-from surveys.editing.outline import Item, Outline, Row
+from surveys.editing.outline import Item, Outline, Row, place
 from surveys.types.form import Values, last
 
 
@@ -60,6 +60,9 @@ class Editor(forms.Form):
     def store(self, user: User) -> list[Row]:
         """Call inside `editing`."""
         raise NotImplementedError
+
+    def place_new(self, rows: list[Row], after: str) -> None:
+        place(self.survey, rows, after)
 
     def refuse(self, error: ValidationError) -> None:
         by_name = error.update_error_dict({})

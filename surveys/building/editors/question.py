@@ -75,7 +75,7 @@ class QuestionEditor(AnswerableEditor):
         values = {**values, **kind.complete_editor(self._stored_as(kind), values)}
         if "key-points" in values:
             return values
-        is_graded = kind.first_points and not last(values, "show_if")
+        is_graded = kind.first_points and not any(values.get("show_if", []))
         return {"graded": ticked(is_graded), "key-points": ["1"], **values}
 
     def first_values(self, preset: str) -> Values:
@@ -205,7 +205,7 @@ class QuestionEditor(AnswerableEditor):
                 return questions.UNGRADED | {"points": 0}
             return inputs.read_scoring(draft, "key", {**self.values, **own})
         scoring: dict[str, Any] = {} if self.question else {"points": draft.kind.first_points}
-        if written.holds_key and not last(self.values, "show_if"):
+        if written.holds_key and not self.condition:
             scoring["key"] = inputs.read_key(
                 draft, "key", {**inputs.scoring_shown(draft, "key"), **own}
             )

@@ -12,7 +12,9 @@ class Row:
     text: str
     options: dict[int, str] = field(default_factory=dict)
     key: int | None = None
-    condition: tuple[int, int] | None = None  # A row, and one of its options.
+    condition: tuple[tuple[int, int], ...] = ()  # For each clause, a row and one of its options.
+    join: str = "all"
+    ends: bool = False
     grid: int | None = None
     heading: str = ""
     deleted: bool = False
@@ -60,10 +62,31 @@ class Model:
         """With the other statements of its grid, deleted ones included."""
         return [each for each in self.rows if each is row or (row.grid and each.grid == row.grid)]
 
-    def source(self, row):
-        """The question that decides whether it is shown: one that is there, and comes earlier."""
-        earlier = self.questions[: self.questions.index(row)]
-        return next((q for q in earlier if row.condition and q.number == row.condition[0]), None)
+    def above(self, row):
+        return [each for each in self.rows[: self.rows.index(row)] if not each.deleted]
+
+    def in_force(self, row):
+        """The clauses that rest on a question that is there, and comes earlier."""
+        earlier = {each.number for each in self.above(row) if each.options}
+        return [clause for clause in row.condition if clause[0] in earlier]
+
+    def deciding(self, row):
+        """The rows whose conditions a question must meet: its section and itself."""
+        headings = [each for each in self.above(row) if each.type == "section" and not each.ends]
+        return [] if row.key else [each for each in (*headings[-1:], row) if self.in_force(each)]
+
+    def is_met(self, row, given):
+        met = [given.get(source) == option for source, option in self.in_force(row)]
+        return bool(met) and {"all": all, "any": any}[row.join](met)
+
+    def is_asked(self, row, given):
+        has_ended = any(each.ends and self.is_met(each, given) for each in self.above(row))
+        return not has_ended and all(self.is_met(each, given) for each in self.deciding(row))
+
+    @property
+    def ends_between_keys(self):
+        above = (sum(bool(each.key) for each in self.above(row)) for row in self.rows if row.ends)
+        return any(0 < count < len(self.scoring) for count in above)
 
     def label(self, row, option):
         return row.options.get(option) or self.retired[row.number, option]

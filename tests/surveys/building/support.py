@@ -20,12 +20,13 @@ class FormValues(HTMLParser):
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
         self.in_template |= tag == "template"
-        if tag == "option" and self.open and ("selected" in given or not self.values[self.open]):
-            self.values[self.open] = [given["value"]]
+        if tag == "option" and self.open and ("selected" in given or not self.has_choice):
+            self.values[self.open][-1], self.has_choice = given["value"], True
         if self.in_template or "name" not in given:
             return
         if tag == "select":
-            self.open, self.values[given["name"]] = given["name"], []
+            self.open, self.has_choice = given["name"], False
+            self.values.setdefault(self.open, []).append("")
         elif tag == "textarea":
             self.open = given["name"]
             self.values.setdefault(self.open, []).append("")

@@ -2,6 +2,7 @@
 
 import re
 from copy import deepcopy
+from html import unescape
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -16,6 +17,7 @@ from hypothesis.stateful import (
 
 from analysis.samples.sample import Sample
 from surveys import answers
+from surveys.conditions import clauses
 from surveys.models import Question, Survey
 from tests.factories import make_survey
 from tests.surveys.building.outline_model import Model, Row
@@ -25,6 +27,7 @@ from tests.surveys.taking.respondent import Respondent
 TYPES = ["single", "multiple", "text"]
 # Each is taken modulo the number of things that there are to choose from.
 PICK = st.integers(0, 11)
+JOIN = st.sampled_from(["all", "any"])
 ACCEPT = st.sampled_from([True, True, False])
 
 
@@ -68,7 +71,8 @@ class Builder(RuleBasedStateMachine):
     def settle(self, reply, accept=True, *, refused=False):
         wanted, self.model = self.model, self.earlier
         self.model.last_number = wanted.last_number
-        assert reply.status_code == (422 if refused else 200)
+        refused = refused or wanted.ends_between_keys
+        assert reply.status_code in ((400, 422) if refused else (200,))
         if refused:
             return
         was = self.model.scoring
@@ -131,9 +135,13 @@ class Builder(RuleBasedStateMachine):
         self.add_question("text", False, 2, True)
         self.add_grid(3)
         self.add_question("single", True, 4, True)
-        self.set_condition(which=2, on=0, option=0)
-        self.set_condition(which=3, on=1, option=1)
+        self.set_condition(which=2, on=[0], option=0, join="all")
+        self.set_condition(which=3, on=[0, 1], option=1, join="any")
+        self.add_section(3)
+        self.set_condition(which=3, on=[0, 1], option=place, join="all")
+        self.add_ending(on=0, option=moved)
         self.respond(0)
+        self.respond(1)
         self.edit_grid(which=0, drop=moved, grow=True, reword=False)
         self.move(which=3, place=place)
         self.delete(moved, True)
@@ -143,6 +151,8 @@ class Builder(RuleBasedStateMachine):
         for item in self.model.items:
             self.begin()
             self.settle(self.save(self.editor(item[0])))
+        for ending in [row for row in self.model.rows if row.ends]:  # It could bar a return.
+            self.delete([item[0].number for item in self.model.items].index(ending.number), True)
         while deleted(self.model):
             self.restore(0, True)
         self.agrees_with_the_model()
@@ -206,20 +216,40 @@ class Builder(RuleBasedStateMachine):
         typed = {"graded": "on", "key_options": self.option_id(row, row.key), "text": row.text}
         self.settle(self.save(values, **typed), accept, refused=bool(row.condition))
 
-    @needs(lambda model: model.questions)
-    @rule(which=PICK, on=PICK, option=PICK)
-    def set_condition(self, which, on, option):
+    @needs(lambda model: model.items)
+    @rule(which=PICK, on=st.lists(PICK, max_size=3), option=PICK, join=JOIN)
+    def set_condition(self, which, on, option, join):
         model = self.begin()
-        first = pick([item[0] for item in model.items if item[0].type != "section"], which)
-        earlier = model.questions[: model.questions.index(first)]
-        source = pick([*(row for row in earlier if row.options), None], on)
-        typed = {"show_if": ""}
+        first = pick(model.items, which)[0]
+        earlier = [row for row in model.above(first) if row.options]
+        sources = [pick(earlier, each) for each in on if earlier]
         for row in model.family(first):
-            row.condition = source and (source.number, pick(source.options, option))
-        if source:
-            pk = self.stored(source).pk
-            typed = {"show_if": pk, f"show_if-{pk}": self.option_id(source, first.condition[1])}
-        self.settle(self.save(self.editor(first) | typed), refused=bool(source and first.key))
+            row.join = join
+            row.condition = tuple(
+                (source.number, pick(source.options, option + place))
+                for place, source in enumerate(sources)
+            )
+        reply = self.save(self.editor(first) | self.typed_condition(first))
+        self.settle(reply, refused=bool(first.key) if sources else first.ends)
+
+    def typed_condition(self, row):
+        typed = {"show_if": [], "show_if-join": row.join}
+        for place, (number, option) in enumerate(row.condition):
+            source = self.model.row(number)
+            typed["show_if"].append(pk := self.stored(source).pk)
+            typed[f"show_if-{pk}" + f"-{place}" * bool(place)] = self.option_id(source, option)
+        return typed
+
+    @needs(choices)
+    @rule(on=PICK, option=PICK)
+    def add_ending(self, on, option):
+        model = self.begin()
+        source = pick(choices(model), on)
+        condition = ((source.number, pick(source.options, option)),)
+        row = Row(model.next_number(), "section", "", condition=condition, ends=True)
+        model.put([row], source)
+        values = open_editor(self.client, self.survey, new="section", preset="ending")
+        self.settle(self.save(values | self.typed_condition(row), after=self.ids[source.number]))
 
     @needs(singles)
     @rule(which=PICK, type=PICK, accept=ACCEPT)
@@ -228,12 +258,14 @@ class Builder(RuleBasedStateMachine):
         old = pick(singles(model), which)
         new = model.copy(old, type=pick([each for each in TYPES if each != old.type], type))
         values = self.editor(old) | {"type": new.type}
-        followers = [row for row in model.rows if row.condition and row.condition[0] == old.number]
+        followers = [row for row in model.rows if old.number in dict(row.condition)]
         if new.type == "text":
             new.options, new.key = {}, None
         else:
             for row in followers:
-                row.condition = (new.number, row.condition[1])
+                row.condition = tuple(
+                    (new.number if n == old.number else n, option) for n, option in row.condition
+                )
         model.retired |= {
             (new.number, option): label
             for (number, option), label in model.retired.items()
@@ -323,8 +355,7 @@ class Builder(RuleBasedStateMachine):
         for place, row in enumerate(self.model.questions):
             given = pick(row.options, choice + place) if row.options else self.words()
             sent[self.ids[row.number]] = self.option_id(row, given) if row.options else given
-            source = self.model.source(row)
-            if not source or kept.get(source.number) == row.condition[1]:
+            if self.model.is_asked(row, kept):
                 kept[row.number] = given
         Respondent(self.survey).press("submit", sent)
         self.model.responses.append(kept)
@@ -344,11 +375,12 @@ class Builder(RuleBasedStateMachine):
             assert [option.label for option in question.options] == list(row.options.values())
             right = [row.options[row.key]] if row.key else []
             assert labels(question, question.right_options) == right
-            assert bool(question.show_if) == bool(row.condition)
-            if row.condition and (source := model.row(row.condition[0])):
-                assert f"q{question.show_if['question']}" == self.ids[source.number]
-                chosen = labels(by_id[question.show_if["question"]], question.show_if["options"])
-                assert chosen == [model.label(source, row.condition[1])]
+            stored = clauses(question.show_if)
+            for clause, (number, option) in zip(stored, row.condition, strict=True):
+                if source := model.row(number):
+                    assert f"q{clause['question']}" == self.ids[number]
+                    chosen = labels(by_id[clause["question"]], clause["options"])
+                    assert chosen == [model.label(source, option)]
 
     def check_answers(self, survey):
         model, questions = self.model, list(survey.questions.all())
@@ -357,25 +389,24 @@ class Builder(RuleBasedStateMachine):
                 wanted = given.get(row.number, "")
                 wanted = model.label(row, wanted) if isinstance(wanted, int) else wanted
                 assert answers.display(question, response.answers) == wanted
-        assert Sample(survey).counted.scores.totals.tolist() == model.totals
+        counted = Sample(survey).counted
+        assert counted.scores.totals.tolist() == model.totals
+        for row, question in zip(model.questions, questions, strict=True):
+            asked = [row.number in given for given in model.responses]
+            assert counted.table.asked(question).tolist() == asked
 
     def check_pages(self, survey):
         model, ids = self.model, self.ids
         items = [[ids[row.number] for row in item] for item in model.items]
-        sources = {
-            ids[row.number]: ids[source.number]
-            for row in model.questions
-            if (source := model.source(row))
-        }
+
+        def sources(*rows):
+            return [ids[number] for row in rows for number, _option in model.in_force(row)]
+
         cards = self.client.get(url("survey-questions", survey)).text.split('class="item saved')[1:]
         assert [re.findall(r' id="([qs]\d+)"', card) for card in cards] == items
         names = {question.name: f"q{question.pk}" for question in survey.questions.all()}
-        assert sources == {
-            key: names[found[1]]
-            for item, card in zip(items, cards, strict=True)
-            if (found := re.search(r"Shown only if \W*(\w+)", card))
-            for key in item
-        }
+        for rows, card in zip(model.items, cards, strict=True):
+            assert [names[name] for name in re.findall(r"(\w+) is: ", card)] == sources(rows[0])
         if model.questions:
             page = Respondent(survey).text
             marks = re.findall(r'id="(?:grid-(\d+)|(q\d+)" class="question)"', page)
@@ -384,10 +415,12 @@ class Builder(RuleBasedStateMachine):
                 expected += [(keys[0][1:], "")] * bool(rows[0].grid)
                 expected += [("", key) for key in keys if rows[0].type != "section"]
             assert marks == expected
-            assert (
-                dict(re.findall(r'id="(q\d+)" class="question"[^>]* data-if="(q\d+)"', page))
-                == sources
-            )
+            conditions = re.findall(r'id="(q\d+)" class="question"[^>]* data-if="([^"]+)"', page)
+            assert {key: re.findall(r'"(q\d+)"', unescape(text)) for key, text in conditions} == {
+                ids[row.number]: sources(*deciding)
+                for row in model.questions
+                if (deciding := model.deciding(row))
+            }
 
 
 def labels(question, option_ids):

@@ -1,0 +1,167 @@
+"""Joined conditions, conditions on sections, endings and the author's own thanks."""
+
+from itertools import product
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.urls import reverse
+
+from analysis.samples.sample import Sample
+from imports.saved.design import duplicate
+from surveys.editing import questions
+from surveys.models.ending import Ending
+from tests.factories import add_question, change
+from tests.surveys.building.support import open_editor, post, save, url
+from tests.surveys.taking.respondent import Respondent, add_section, analysed, configure, stored
+
+YES, NO = 1, 2
+
+
+def yes_or_no(survey, **fields):
+    return add_question(survey, options=["Yes", "No"], points=0, **fields)
+
+
+def chose(question, option):
+    return {"question": question.pk, "options": [option]}
+
+
+@pytest.fixture
+def consent(survey):
+    question = yes_or_no(survey, text="Agree?", required=True)
+    add_section(survey, ends_survey=True, show_if=chose(question, NO), text="As you wish.")
+    return question
+
+
+@pytest.mark.parametrize(
+    ("join", "asked"), [("all", [True, False, False, False]), ("any", [True, True, True, False])]
+)
+def test_the_form_and_the_table_agree_on_joined_conditions(survey, join, asked):
+    one, two = yes_or_no(survey), yes_or_no(survey)
+    condition = {join: [chose(one, YES), chose(two, YES)]}
+    typed, blank = (add_question(survey, "text", show_if=condition) for _ in range(2))
+    for first, second in product([YES, NO], repeat=2):
+        Respondent(survey).press("submit", {one: first, two: second, typed: "Words"})
+    assert [typed.column in answers for answers in stored(survey)] == asked
+    assert analysed(survey).asked(blank).tolist() == asked
+
+
+def test_a_section_is_passed_over_whole_and_later_edits_leave_that_on_record(survey):
+    drives = yes_or_no(survey)
+    section = add_section(survey, title="Cars", starts_page=True, show_if=chose(drives, YES))
+    car = add_question(survey, "text", required=True)
+    add_section(survey, starts_page=True)
+    last = add_question(survey, "text")
+    assert Respondent(survey).press("next", {drives: YES}).fields.questions == [car.pk]
+    walker = Respondent(survey).press("next", {drives: NO})
+    assert walker.fields.questions == [last.pk]
+    walker.press("submit")
+    survey.refresh_from_db()
+    change(section, show_if=None)
+    table = analysed(survey)
+    assert (table.asked(car).tolist(), table.asked(last).tolist()) == ([False], [True])
+
+
+def test_a_graded_question_is_asked_whatever_its_section_says(signed_in, survey):
+    source = yes_or_no(survey)
+    add_section(survey, title="Bonus", show_if=chose(source, YES))
+    add_question(survey, answer="A")
+    Respondent(survey).press("submit", {source: NO})
+    assert Sample(survey).counted.scores.maxima.tolist() == [1]
+    assert "in spite of its section" in signed_in.get(url("survey-questions", survey)).text
+
+
+def test_whoever_declines_has_nothing_later_stored_or_counted(survey, consent):
+    graded, removed = add_question(survey, answer="A"), add_question(survey, "text")
+    required = add_question(survey, "text", required=True)
+    decliner = Respondent(survey)
+    assert "If you chose “No” for “Agree?”, stop here" in decliner.text
+    decliner.press("save", {removed: "Private"})
+    questions.remove(removed, None)
+    decliner.press("submit", {consent: NO, graded: 1})
+    Respondent(survey).press("submit", {consent: YES, graded: 2, required: "Words"})
+    assert stored(survey)[0] == {consent.column: NO}
+    assert not survey.attempts.exists()
+    counted = Sample(survey).counted
+    assert counted.table.asked(required).tolist() == [False, True]
+    assert counted.scores.has_grade.tolist() == [False, True]
+    assert not counted.scores.passed.any()
+
+
+def test_without_a_script_declining_leads_past_every_page_to_submit(survey, consent):
+    for _ in range(3):
+        add_section(survey, title="Later", starts_page=True)
+        add_question(survey, "text", required=True)
+    decliner = Respondent(survey).press("next", {consent: NO})
+    assert (decliner.fields.questions, "Later" in decliner.text) == ([], False)
+    assert "As you wish." in decliner.text
+    assert decliner.press("back").fields.questions == [consent.pk]
+    decliner.press("next").press("submit")
+    assert stored(survey) == [{consent.column: NO}]
+
+
+def test_a_late_refusal_keeps_nothing_typed_further_down(survey, consent):
+    later = add_question(survey, "text")
+    respondent = Respondent(survey)
+    configure(survey, status="closed")
+    respondent.press("submit", {consent: NO, later: "Private"})
+    assert [list(ending.late) for ending in Ending.objects.all()] == [[f"q{consent.pk}"]]
+
+
+def test_shuffling_moves_nothing_across_an_ending(survey, consent):
+    later = [add_question(survey).pk for _ in range(8)]
+    configure(survey, shuffle_questions=True)
+    orders = [Respondent(survey).fields.questions for _ in range(3)]
+    assert {order[0] for order in orders} == {consent.pk}
+    assert any(order[1:] != later for order in orders)
+
+
+def test_an_ending_cannot_come_between_graded_questions(signed_in, survey, consent):
+    first, _second = add_question(survey, answer="A"), add_question(survey, answer="A")
+    moved = post(signed_in, "outline-move", survey, item=f"q{first.pk}", after="")
+    assert (moved.status_code, "could raise a grade" in moved.text) == (400, True)
+    with pytest.raises(ValidationError, match="could raise a grade"):
+        questions.edit(consent, None, key={"options": [NO]})
+    change(consent, key={"options": [NO]}, points=1)  # As a file could have it.
+    Respondent(survey).press("submit", {consent: NO})
+    assert Sample(survey).counted.scores.maxima.tolist() == [3]
+
+
+def test_the_authors_thanks_are_for_those_who_took_part(survey, consent):
+    configure(survey, thanks_text="Your code is **X1** <script>")
+    taker, decliner = (Respondent(survey).press("submit", {consent: a}).text for a in (YES, NO))
+    assert "Your code is <strong>X1</strong> &lt;script&gt;" in taker
+    assert ("Your code" in decliner, "As you wish." in decliner) == (False, True)
+
+
+def test_a_new_ending_goes_under_its_question(signed_in, survey):
+    source, last = yes_or_no(survey), add_question(survey, "text")
+    values = open_editor(signed_in, survey, new="section", preset="ending")
+    assert "Choose the answer that ends" in save(signed_in, survey, values).text
+    typed = {"show_if": source.pk, f"show_if-{source.pk}": NO, "after": f"q{last.pk}"}
+    card = save(signed_in, survey, values | typed).text
+    assert "Nothing further is asked if Q1 is: No" in card
+    assert "Q1 is not required" in card
+    assert survey.sections.get().position == 2
+
+
+def test_a_copy_ends_for_the_same_answers(owner, survey):
+    one, two = yes_or_no(survey), yes_or_no(survey)
+    add_section(survey, ends_survey=True, show_if={"any": [chose(one, NO), chose(two, NO)]})
+    questions.remove(two, None)
+    copy = duplicate(survey, owner)
+    sources = copy.questions(manager="with_removed").all()
+    assert copy.sections.get().show_if == {"any": [chose(each, NO) for each in sources]}
+
+
+@pytest.mark.parametrize("bad", [{"all": []}, {"any": 3}, {"all": [{"any": []}]}, {"x": 1}, {}])
+def test_the_api_takes_joined_conditions_and_refuses_others(signed_in, survey, bad):
+    one, two, follow_up = (yes_or_no(survey) for _ in range(3))
+    address = reverse("api:question-detail", args=[survey.pk, follow_up.pk])
+
+    def send(condition):
+        return signed_in.patch(address, {"show_if": condition}, "application/json")
+
+    condition = {"any": [chose(one, YES), chose(two, NO)]}
+    assert send(condition).json()["show_if"] == condition
+    assert send(bad).status_code == 400
+    assert send(None).json()["show_if"] is None
