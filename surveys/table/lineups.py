@@ -53,8 +53,8 @@ class Lineups:
 
         Of `questions` this reads only `removed`, `superseded` and `show_if`.
         """
-        stored = list(survey.lineups.values_list("last", "places"))
         sections = list(survey.sections.all())
+        stored = list(survey.lineups.values_list("last", "places"))
         if (
             any(question.show_if for question in questions)
             or any(section.show_if for section in sections)

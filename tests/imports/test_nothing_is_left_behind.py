@@ -75,6 +75,8 @@ def full_survey(owner):
     scales.add(survey, owner, "Calm", [follow_up, number], **rule)
     with editing(survey, owner):
         survey.sections.create(title="Part", text="Read", starts_page=True, position=9)
+        declined = {"question": follow_up.pk, "options": [1]}
+        survey.sections.create(ends_survey=True, show_if=declined, position=10)
     person = survey.participants.create(
         name="Student 3", email="s@example.org", student_id="7", extra_minutes=5, used=True
     )
@@ -94,6 +96,7 @@ def full_survey(owner):
     change(
         survey,
         description="Welcome",
+        thanks_text="Goodbye",
         status="closed",
         is_synthetic=True,
         time_zone="Asia/Tokyo",

@@ -134,5 +134,5 @@ def test_rows_after_a_short_snapshot_stay_hidden_while_they_are_imported(survey)
 def test_a_read_takes_a_fixed_number_of_queries(survey, question, django_assert_num_queries):
     add_rows(survey, {question.name: "C" * SPAN * 2})
     load_table(survey)
-    with django_assert_num_queries(6):
+    with django_assert_num_queries(7):
         load_table(survey)

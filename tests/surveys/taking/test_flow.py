@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
+from rest_framework.test import APIClient
 
 from analysis.samples.sample import Sample
 from imports.saved.design import duplicate
@@ -99,10 +100,11 @@ def test_without_a_script_declining_leads_past_every_page_to_submit(survey, cons
     assert stored(survey) == [{consent.column: NO}]
 
 
-def test_a_late_refusal_keeps_nothing_typed_further_down(survey, consent):
+def test_a_late_refusal_keeps_nothing_typed_further_down(survey, consent, wait):
     later = add_question(survey, "text")
-    respondent = Respondent(survey)
-    configure(survey, status="closed")
+    configure(survey, time_limit_minutes=5)
+    respondent = Respondent(survey).press("start")
+    wait(minutes=6)
     respondent.press("submit", {consent: NO, later: "Private"})
     assert [list(ending.late) for ending in Ending.objects.all()] == [[f"q{consent.pk}"]]
 
@@ -154,12 +156,15 @@ def test_a_copy_ends_for_the_same_answers(owner, survey):
 
 
 @pytest.mark.parametrize("bad", [{"all": []}, {"any": 3}, {"all": [{"any": []}]}, {"x": 1}, {}])
-def test_the_api_takes_joined_conditions_and_refuses_others(signed_in, survey, bad):
+def test_the_api_takes_joined_conditions_and_refuses_others(owner, survey, bad):
     one, two, follow_up = (yes_or_no(survey) for _ in range(3))
-    address = reverse("api:question-detail", args=[survey.pk, follow_up.pk])
+    address = reverse("api-question-detail", args=[survey.pk, follow_up.pk])
+
+    client = APIClient()
+    client.force_authenticate(owner)
 
     def send(condition):
-        return signed_in.patch(address, {"show_if": condition}, "application/json")
+        return client.patch(address, {"show_if": condition}, format="json")
 
     condition = {"any": [chose(one, YES), chose(two, NO)]}
     assert send(condition).json()["show_if"] == condition
