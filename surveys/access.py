@@ -53,6 +53,25 @@ def surveys_of(user: User | AnonymousUser, *, binned: bool = False) -> QuerySet[
     return Survey.objects.filter(reachable, binned_at__isnull=not binned)
 
 
+class Operator:
+    """Whoever runs a command on the server, and so can read every survey."""
+
+
+OPERATOR = Operator()
+# None is nobody in particular, who can read no survey.
+Reader = User | Operator | None
+
+
+def surveys_to_analyse(reader: Reader) -> QuerySet[Survey]:
+    if reader is None:
+        return Survey.objects.none()
+    if isinstance(reader, Operator):
+        return Survey.objects.filter(binned_at=None)
+    lesser = [role for role, actions in ACTIONS.items() if Action.ANALYSE not in actions]
+    barred = Member.objects.filter(user=reader, role__in=lesser).exclude(survey__owner=reader)
+    return surveys_of(reader).exclude(pk__in=barred.values("survey"))
+
+
 def rights_of(user: User | AnonymousUser, survey: Survey) -> Rights:
     if not isinstance(user, User) or not user.is_active:
         return Rights(None)

@@ -10,6 +10,7 @@ from django_stubs_ext import StrOrPromise
 
 from analysis.blocks.options import OptionsForm
 from analysis.samples.sample import Sample
+from grading.cohort import Cohort
 
 Data = dict[str, Any]
 # The `metadata` of a field in a result that the card needs, and that JSON leaves out.
@@ -70,6 +71,13 @@ class Block(ABC):
     @abstractmethod
     def compute(self, sample: Sample, options: Options) -> Data:
         """The figures, never HTML. May raise `UnavailableError`."""
+
+    def other_cohorts(self, sample: Sample, options: Options) -> dict[str, Cohort]:
+        """For a block with an `earlier` survey: the people behind its figures, under lasting names.
+
+        A shared link is not updated while one of these differs by only a few people.
+        """
+        return {}
 
     def present(self, data: Data) -> dict[str, Any]:
         """What the template needs besides `data`, such as charts."""

@@ -15,7 +15,7 @@ from analysis.samples.sample import Sample
 from common.direction import isolated
 from common.merging import MergingForm
 from surveys.editing.keys import free_name
-from surveys.models import Option, Question, Scale
+from surveys.models import Option, Question, Scale, Survey
 
 # A choice that is not a question, such as "@pass", with its label.
 Extra = tuple[str, str]
@@ -182,6 +182,8 @@ def _stored(value: Any) -> Any:
         return {"grid": _stored(value.questions[0])}
     if isinstance(value, Question):
         return {"question": value.pk}
+    if isinstance(value, Survey):
+        return {"survey": value.pk}
     if isinstance(value, Option):
         return {"option": value.id}
     if isinstance(value, Sequence) and not isinstance(value, str):

@@ -4,15 +4,19 @@ A census holds a checksum for each person and the size of each group, and no nam
 """
 
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, TypedDict
 
 import numpy as np
+from django.core.exceptions import ValidationError
 from numpy.typing import NDArray
 
+from analysis.blocks import blocks
 from analysis.models import Placement
+from analysis.results import checked_options
 from analysis.samples.groups import can_measure, grouping_of, is_graded
-from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample
+from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample, UnavailableError
 from grading.cohort import Cohort
 from surveys.models import Question
 from surveys.table.storage import Mask
@@ -30,11 +34,12 @@ class Roll(TypedDict):
 
 
 class Census:
-    def __init__(self, sample: Sample, placements: Iterable[Placement]) -> None:
-        questions = list(Question.with_removed.filter(survey=sample.survey).order_by("pk"))
-        dividers = [each.options["by"] for each in placements if each.options.get("by")]
+    def __init__(self, sample: Sample, placements: list[Placement]) -> None:
+        chosen = [each.options["by"] for each in placements if each.options.get("by")]
+        dividers = [one for by in chosen for one in (by if isinstance(by, list) else [by])]
 
         def roll(cohort: Cohort) -> tuple[Checksums, dict[str, Mask]]:
+            questions = list(Question.with_removed.filter(survey=cohort.survey).order_by("pk"))
             return _checksums(cohort, questions), dict(_groups(cohort, dividers))
 
         answers, groups = counted = roll(sample.counted)
@@ -47,6 +52,10 @@ class Census:
                 {EVERYBODY: groups[EVERYBODY]},
             ),
         }
+        for name, cohort in _other_cohorts(sample, placements):
+            answers, groups = self.rolls[name] = roll(cohort)
+            scored = _mixed(answers, cohort.scores.totals)
+            self.rolls[f"{name}, scored"] = scored, {EVERYBODY: groups[EVERYBODY]}
 
     @property
     def stored(self) -> dict[str, Roll]:
@@ -68,11 +77,21 @@ class Census:
         return any(0 < count < SMALLEST_PUBLIC_GROUP for count in self._differences(earlier))
 
     def _differences(self, earlier: dict[str, Roll]) -> Iterator[int]:
-        for name, (people, groups) in self.rolls.items():
+        for name in self.rolls.keys() & earlier.keys():
+            people, groups = self.rolls[name]
             known = np.frombuffer(b64decode(earlier[name]["people"]), "<u4")
             same = np.isin(_short(people), known)
             for members, size_then in _comparable(groups, earlier[name]["groups"]):
                 yield max(int(members.sum()), size_then) - int((same & members).sum())
+
+
+def _other_cohorts(sample: Sample, placements: list[Placement]) -> Iterator[tuple[str, Cohort]]:
+    for placement in placements:
+        if placement.options.get("earlier") and (block := blocks.get(placement.block)):
+            # A block that refuses shows no figures.
+            with suppress(UnavailableError, ValidationError):
+                options = checked_options(block, sample, placement.options).cleaned_data
+                yield from block.other_cohorts(sample, options).items()
 
 
 def _comparable(groups: dict[str, Mask], then: dict[str, int]) -> Iterator[tuple[Mask, int]]:

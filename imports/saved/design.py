@@ -48,11 +48,11 @@ def design_of(survey: Survey, questions: Iterable[Question]) -> Record:
 
 
 @transaction.atomic
-def duplicate(survey: Survey, owner: User) -> Survey:
+def duplicate(survey: Survey, owner: User | None, title: str = "") -> Survey:
     """A draft with the same questions, keys, settings and views, and nobody in it."""
     design = deepcopy(design_of(survey, _to_copy(survey)))
     copy = row_from(Survey, design["survey"], owner=owner)
-    copy.title = (_("Copy of %(title)s") % {"title": survey.title})[:200]
+    copy.title = (title or _("Copy of %(title)s") % {"title": survey.title})[:200]
     copy.status, copy.opens_at, copy.closes_at = Survey.Status.DRAFT, None, None
     copy.save()
     with editing(copy, owner, copying=True):
@@ -183,4 +183,7 @@ def _relinked(stored: Any, ids: dict[int, int]) -> Any:
         return stored
     if stored.keys() == {"question"} and isinstance(stored["question"], int):
         return {"question": ids.get(stored["question"], 0)}
+    if stored.keys() == {"survey"}:
+        # A copy has another past, and on another installation the id is a stranger's.
+        return None
     return {name: _relinked(each, ids) for name, each in stored.items()}
