@@ -21,6 +21,8 @@ class Choices:
     blank_did_not_sit: bool = False
     # Score by our keys and points, even though the file shows that it was scored otherwise.
     rescore: bool = False
+    is_test: bool = False  # Though it reads as a questionnaire.
+    keep_apart: bool = False  # Join no rank columns, and no words to an "Other" option.
 
     # When adding to a survey. `targets` gives a column's question by name, or "" for none.
     targets: dict[str, str] = field(default_factory=dict)

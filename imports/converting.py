@@ -38,6 +38,7 @@ class Converted:
     marks: dict[tuple[int, int], Floats] = field(default_factory=dict)
     # Who was not given a question, by its place.
     not_asked: dict[int, Mask] = field(default_factory=dict)
+    others: dict[int, Any] = field(default_factory=dict)  # The words beside "Other", by place.
     submitted_at: Any = None
     problems: list[Problem] = field(default_factory=list)
 
@@ -46,7 +47,7 @@ class Converted:
         columns = {q.column: given for q, given in zip(questions, self.answers, strict=True)}
         for place, not_asked in self.not_asked.items():
             columns[questions[place].asked_column] = pa.array(~not_asked, mask=~not_asked)
-        return columns
+        return columns | {questions[at].other_column: words for at, words in self.others.items()}
 
 
 def convert(plan: Plan) -> Converted:
@@ -68,6 +69,9 @@ def convert(plan: Plan) -> Converted:
                         converted.marks[len(converted.questions), round] = credits
                 if entry.not_asked is not None and entry.not_asked.any():
                     converted.not_asked[len(converted.questions)] = entry.not_asked
+                if entry.other is not None:
+                    words = pa.array([cell or None for cell in entry.other.values], pa.string())
+                    converted.others[len(converted.questions)] = words.take(entry.other.codes)
                 converted.questions.append(question)
         except CellError as error:
             if error.setting == "out_of":

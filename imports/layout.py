@@ -31,10 +31,13 @@ class Entry:
     credit: Floats | None = None  # From markers, for an answer marked by hand; NaN until then.
     overrides: Floats | None = None  # The source's credit where the key gives another; else NaN.
     not_asked: Mask | None = None  # Who was not given it, where the source tells.
+    other: Column | None = None  # The words typed beside its "Other" option.
+    is_joined: bool = False  # We guessed that several columns, or rare answers, belong together.
     declared_missing: list[str] = field(default_factory=list)  # Cells that SPSS calls missing.
     is_one_answer: bool = False  # The source says so, whatever commas the cells hold.
     # A question sheet or a survey describes it, so nothing about it is guessed.
     listed: bool = False
+    options_are_open: bool = False  # Though listed, it may be any scale: the sheet names none.
     question: Question | None = None  # The one that it fills, when adding to a survey.
     # Its column's number and role, and whether the user gave that role.
     place: int = 0
@@ -47,6 +50,11 @@ class Entry:
         entry = cls(Draft(header), cells, header)
         entry.draft.read_as(type_or_role)
         return entry
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether what describes it has said what its options are."""
+        return self.listed and not self.options_are_open
 
     @property
     def is_marked(self) -> bool:

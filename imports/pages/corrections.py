@@ -13,7 +13,8 @@ from common.text import NUL_OR_SURROGATE
 from imports.choices import Choices
 from imports.layout import Entry
 from imports.pages.forms import DialectForm
-from imports.pages.rows import Row, key_of, lettered, options_text
+from imports.pages.rows import Row, key_of, lettered, options_text, typed_options
+from imports.pages.sets import column_sets, picks_one
 from imports.planning import Plan
 from imports.questions import sheet
 from imports.questions.sheet import type_or_role_named
@@ -23,6 +24,7 @@ from tabular.options import Options
 from tabular.roles.preview import COLUMN_NAMES, ROW_NAMES, posted_roles
 
 SWITCHES = ("blank_did_not_sit", "add_options", "skip_known", "again", "rescore")
+LAYOUT_SWITCHES = ("is_test", "keep_apart")
 ROW_FIELDS = ("show_row", "sheet-show_row")
 ANSWERS = {"decimal_mark": ("point", "comma"), "date_order": ("day-first", "month-first")}
 
@@ -43,7 +45,9 @@ def corrected(shown: Choices, plan: Plan | None, posted: QueryDict) -> Corrected
     choices = result.choices
     choices.title = posted.get("title", shown.title).strip()
     choices.pass_percent = posted.get("pass_percent", shown.pass_percent)
-    if plan:
+    if plan and plan.is_questionnaire:
+        _correct_sets(result, plan, posted)
+    elif plan:
         for place, entry in enumerate(plan.entries):
             if plan.survey:
                 _retarget(result, entry, posted.get(f"{place}-target"))
@@ -97,7 +101,7 @@ def _changes(row: Row, posted: QueryDict) -> dict[str, Any]:
             wanted["answer"] = right
         typed = posted.get(f"{prefix}options", options_text(draft)).replace("\r\n", "\n")
         if typed.strip() != options_text(draft):
-            listed = list(dict.fromkeys(filter(None, map(str.strip, typed.split("\n")))))
+            listed = typed_options(typed)
             kept = [label for label in map(Options(listed).find, right) if label]
             wanted |= {"options": listed, "order_guessed": False, "answer": kept}
         elif f"{prefix}ordered" in posted:
@@ -128,6 +132,22 @@ def _correct_column(result: Corrected, plan: Plan, entry: Entry, changes: dict[s
                 corrections.setdefault(other.draft.name, {}).update(settled)
 
 
+def _correct_sets(result: Corrected, plan: Plan, posted: QueryDict) -> None:
+    """A column that is given a type of its own leaves its set."""
+    for column_set in column_sets(plan):
+        shared = column_set.changes(posted)
+        for row in column_set.rows:
+            kind = posted.get(f"{row.place}-kind", "")
+            has_own = kind != row.draft.type_or_role and type_or_role_named(kind)
+            if changes := {"kind": kind} if has_own else shared:
+                correction = result.choices.corrections.setdefault(row.draft.name, {})
+                if "kind" in changes and not picks_one(changes["kind"]):
+                    correction.clear()
+                correction.update(changes)
+                # Redrawing would close the menu in which missing options are being ticked.
+                result.reshaped |= bool(changes.keys() & {"kind", "order_guessed"})
+
+
 def _retarget(result: Corrected, entry: Entry, target: str | None) -> None:
     if target is not None and target != (entry.question.name if entry.question else ""):
         result.choices.targets[entry.draft.name] = target
@@ -140,6 +160,9 @@ def _press(result: Corrected, plan: Plan | None, posted: QueryDict) -> None:
     choices = result.choices
     if setting in SWITCHES:
         setattr(choices, setting, value == "yes")
+    elif setting in LAYOUT_SWITCHES:
+        setattr(choices, setting, value == "yes")
+        result.reshaped = True
     elif setting == "blanks":
         choices.dialect = replace(choices.dialect, blanks=(*choices.dialect.blanks, value))
     elif setting == "match":

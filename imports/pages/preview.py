@@ -21,6 +21,7 @@ from imports.pages.forms import SheetForm
 from imports.pages.reading import how_it_was_read, sheet_table, table_as_given, table_of
 from imports.pages.restoring import confirm_restore
 from imports.pages.rows import Row, kind_choices, lettered
+from imports.pages.sets import column_sets
 from imports.pages.starting import own_upload, start_job
 from imports.pages.summary import notices
 from imports.planning import score_candidates
@@ -122,6 +123,8 @@ def _about(review: Review) -> dict[str, Any]:
         "warnings": sum(notice.tone == "warn" for notice in found),
         "notes": remarks.general_notes(review),
         "rows": [Row(place, entry) for place, entry in enumerate(plan.entries)],
+        "sets": column_sets(plan) if plan.is_questionnaire else [],
+        "has_joined": any(entry.is_joined for entry in plan.entries),
         "kinds": kind_choices(),
         "targets": list(plan.survey.questions.values_list("name", flat=True))
         if plan.survey

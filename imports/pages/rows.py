@@ -113,6 +113,10 @@ def options_text(draft: Draft) -> str:
     return "\n".join(" ".join(label.split()) for label in draft.options)
 
 
+def typed_options(text: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, text.split("\n")))))
+
+
 def lettered(plan: Plan) -> list[Entry]:
     """The questions answered by letter or number: Q1, Q2…, but not a column for the class."""
     short = [

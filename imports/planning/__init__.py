@@ -14,11 +14,15 @@ from imports.planning.keys import recover_key
 from imports.planning.kinds import decide_type, keep_last_time, read_as_points
 from imports.planning.negatives import read_negatives
 from imports.planning.options import find_options, in_series, share_options
+from imports.planning.questionnaire import has_grading, others, reads_as_questionnaire
+from imports.planning.questionnaire.grids import make_grids
+from imports.planning.questionnaire.rankings import join_rankings
+from imports.planning.questionnaire.scales import share_scales, strays_on_scales
 from imports.planning.roles import give_column_roles, open_questions, table_and_source
 from imports.questions.sheet import type_or_role_named
 from imports.sources import plain
 from imports.sources.base import Source
-from surveys.models import Survey
+from surveys.models import Question, Survey
 from surveys.types.reading.base import KeyControl
 from surveys.types.reading.draft import Draft
 from tabular import limits
@@ -40,6 +44,7 @@ class Plan:
     survey: Survey | None  # The survey to add to; None makes a new one.
     problems: list[Problem] = field(default_factory=list)
     doubts: list[Problem] = field(default_factory=list)
+    is_questionnaire: bool = False  # Its preview then asks for no keys.
 
     @property
     def entries(self) -> list[Entry]:
@@ -71,15 +76,30 @@ def make_plan(
     if survey:
         plan.reading.doubts = [doubt for doubt in plan.reading.doubts if doubt.axis == "row"]
         plan.problems = open_questions(plan.reading, layout.entries, choices)
-        plan.problems += fit_to_survey(layout, list(survey.questions.all()), choices)
+        _fit(plan, list(survey.questions.all()))
         read_negatives(layout)
         return plan
     apply_sheet(layout.entries, sheet or [])
     plan.problems = open_questions(plan.reading, layout.entries, choices)
     read_negatives(layout)
-    _infer(plan)
+    is_exam = choices.scored or has_grading(layout)
+    joins = not (is_exam or choices.keep_apart)
+    if joins:
+        join_rankings(layout)
+    _infer(plan, is_exam)
+    reads_as_one = not is_exam and reads_as_questionnaire(layout)
+    has_typed = joins and reads_as_one and others.holds_typed_answers(layout)
     for entry in layout.entries:
-        _correct(entry, choices.corrections.get(entry.draft.name, {}))
+        correction = choices.corrections.get(entry.draft.name, {})
+        if has_typed and "kind" not in correction:
+            others.gather_typed_answers(entry, correction.get("options"))
+        _correct(entry, correction)
+    if joins:
+        others.join_other_columns(layout, is_appending=False)
+    if not is_exam:
+        make_grids(layout.entries)
+        plan.doubts += strays_on_scales(layout)
+    plan.is_questionnaire = reads_as_one and not (choices.is_test or has_grading(layout))
     plan.doubts += [*stray_words(layout), *points_without_key(layout), *odd_rows(layout)]
     asked = [entry for entry in layout.entries if entry.draft.is_asked]
     limits.check_questions(len(asked))
@@ -116,7 +136,22 @@ def _check_size(rows: int) -> None:
         raise UnreadableError(_("The file has a header but no responses."), "header_row")
 
 
-def _infer(plan: Plan) -> None:
+def _fit(plan: Plan, questions: list[Question]) -> None:
+    """Columns are joined only where the survey has them as one question."""
+    layout, choices = plan.layout, plan.choices
+    rankings = {question.name for question in questions if question.stored_parts}
+    if not choices.keep_apart:
+        join_rankings(layout, rankings.__contains__)
+    plan.problems += fit_to_survey(layout, questions, choices)
+    if not choices.keep_apart:
+        others.join_other_columns(layout, is_appending=True)
+        for entry in layout.entries if others.holds_typed_answers(layout) else ():
+            if entry.question and entry.draft.other:
+                offered = [option.label for option in entry.question.options]
+                others.gather_typed_answers(entry, offered)
+
+
+def _infer(plan: Plan, is_exam: bool) -> None:
     layout = plan.layout
     for entry in layout.entries:
         draft = entry.draft
@@ -129,7 +164,10 @@ def _infer(plan: Plan) -> None:
     without_options = [entry for entry in layout.entries if not entry.draft.options]
     for entry in without_options:
         find_options(entry)
-    share_options(without_options)
+    if is_exam:
+        share_options(without_options)
+    else:
+        share_scales(layout, without_options)
     for entry in layout.entries:
         entry.draft.reader.complete(entry.draft, entry.cells.counts)
     dialect = plan.choices.dialect

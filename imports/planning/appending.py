@@ -108,7 +108,7 @@ def _fill(entry: Entry, question: Question, choices: Choices) -> Iterator[Proble
     theirs, ours = entry.draft, draft_of(question)
     entry.draft = replace(ours, name=theirs.name, codes=ours.codes | theirs.codes)
     # Options that an earlier import only guessed were never a complete list.
-    if choices.add_options or ours.order_guessed:
+    if choices.add_options or (ours.order_guessed and not ours.other):
         _add_options(entry)
     if ours.reader.is_marked_by_hand and question.is_scored and entry.credit is None:
         if marks := theirs.reader.points_in(entry.cells) or entry.earned:

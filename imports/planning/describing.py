@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from imports.layout import Entry
 from imports.planning.kinds import type_of_variable
 from imports.sources.base import squeezed
+from surveys.types.rating import Rating
 from surveys.types.reading.draft import Draft
 from tabular.errors import UnreadableError, shorten
 from tabular.grid import Variable
@@ -71,6 +72,7 @@ def apply_sheet(entries: list[Entry], sheet: list[Draft]) -> None:
             )
         describe(pairs[draft.name], draft)
         pairs[draft.name].listed = True
+        pairs[draft.name].options_are_open = not draft.options and draft.type in ("", Rating.key)
 
 
 def apply_variables(entries: list[Entry], variables: list[Variable]) -> None:

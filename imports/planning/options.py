@@ -29,7 +29,7 @@ def find_options(entry: Entry) -> None:
     # A tool that marked the answers judged each spelling separately, so they are not merged.
     labels = list(counts) if entry.is_marked else merge_spellings(counts, entry.notes)
     missing = _missing(entry, labels)
-    points, draft.order_guessed = _in_order([label for label in labels if label not in missing])
+    points, draft.order_guessed = in_order([label for label in labels if label not in missing])
     draft.options = points + missing
 
 
@@ -57,7 +57,7 @@ def merge_spellings(counts: Counter[str], notes: list[str]) -> list[str]:
     return labels
 
 
-def _in_order(labels: list[str]) -> tuple[list[str], bool]:
+def in_order(labels: list[str]) -> tuple[list[str], bool]:
     """The labels in order, and whether that order is only a guess."""
     numbers = {label: number_or_none(label) for label in labels}
     if None not in numbers.values():

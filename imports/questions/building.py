@@ -27,6 +27,8 @@ def question_from(draft: Draft) -> Question:
         text=draft.text,
         explanation=draft.explanation,
         topics=draft.topics,
+        grid=draft.grid,
+        grid_number=draft.grid_number,
     )
     try:
         draft.reader.check(draft)
@@ -58,6 +60,7 @@ def draft_of(question: Question) -> Draft:
         [option.label for option in listed if option.missing],
         question.order_is_guessed,
         parts=[part.label for part in question.parts],
+        other=next((option.label for option in question.options if option.is_other), ""),
     )
 
 
@@ -77,18 +80,19 @@ def _coded(draft: Draft) -> list[Mapping[str, Any]]:
         for label, code in given.items()
         if len(code) < 10 and code.removeprefix("-").isdecimal()
     }
-    points = given.keys() - _missing(draft)
+    points = given.keys() - missing_in(draft)
     if not points <= codes.keys() or len(set(codes.values())) < len(codes):
         # Missing options are counted last, so that they leave no gap in the scale.
         in_turn = sorted(given, key=lambda label: label not in points)
         codes = {label: code for code, label in enumerate(in_turn, 1)}
     return [
         {"label": label, "code": codes.get(label), "missing": label not in points}
+        | {"is_other": label == draft.other}
         for label in draft.options
     ]
 
 
-def _missing(draft: Draft) -> set[str]:
+def missing_in(draft: Draft) -> set[str]:
     is_worded = draft.reader.key_control is KeyControl.PICK_ONE and is_worded_scale(draft.options)
     if draft.missing is None and not (draft.is_ungraded_scale or (is_worded and not draft.graded)):
         return set()

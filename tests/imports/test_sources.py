@@ -135,7 +135,11 @@ def test_zipgrade_versions_are_never_pooled():
 def test_limesurvey_option_columns_become_one_question():
     survey = imported(sample("limesurvey.csv"))
 
-    assert cells(survey, "Q1") == ["SQ001; SQ002", "SQ002", ""]
+    assert cells(survey, "Q1") == [
+        "SQ001; SQ002",
+        "SQ002",
+        "Other: By bicycle when the weather is dry",
+    ]
     assert cells(survey, "Q3[SQ002]") == ["2", "4", "3"]
 
 
@@ -195,10 +199,9 @@ def test_a_translated_limesurvey_is_known_by_its_shape():
 
     assert list(types(survey).values())[:3] == ["identifier", "identifier", "multiple"]
     assert (cells(survey, "Obst"), cells(survey, "Auto?")) == (
-        ["Apfel", "Apfel; Birne"],
+        ["Apfel; Other: Feige", "Apfel; Birne"],
         ["", "Nein"],
     )
-    assert cells(survey, "Obst [Sonstiges]") == ["Feige", ""]
 
 
 def test_surveymonkeys_two_headers_give_texts_ticks_and_grid_rows():
@@ -209,12 +212,11 @@ def test_surveymonkeys_two_headers_give_texts_ticks_and_grid_rows():
         "Email Address": "identifier",
         "Do you cycle?": "single",
         "Fruit": "multiple",
-        "Fruit - Other (please specify)": "text",
         "Rate - Pace": "single",
         "Rate - Content": "single",
         "Why?": "text",
     }
-    assert cells(survey, "Fruit") == ["Plum; Fig", "Pear", "Plum"]
+    assert cells(survey, "Fruit") == ["Plum; Fig", "Pear; Other: Quince", "Plum"]
     assert times(survey)[0] == "2025-03-14T10:05:00+00:00"
 
 

@@ -83,6 +83,7 @@ class Command(SurveyCommand):
         add("--out-of", **PAIRS, metavar="COLUMN=MAX", help="the points of one column")
         add("--rescore", action="store_true", help="even if the file had other keys or points")
         add("--did-not-sit", action="store_true", help="for those who answered nothing")
+        add("--keep-apart", action="store_true", help="join no rank columns or “Other” answers")
 
         add = parser.add_argument_group("adding to a survey").add_argument
         add("--into", metavar="SURVEY", help="the survey's id")
@@ -179,6 +180,7 @@ def _choices(given: dict[str, Any]) -> Choices:
         corrections={name: {"points": number_or_none(most)} for name, most in given["out_of"]},
         targets=dict(given["match"]),
         blank_did_not_sit=given["did_not_sit"],
+        keep_apart=given["keep_apart"],
         **{name: given[name] for name in ("add_options", "skip_known", "again", "rescore")},
     )
 

@@ -45,11 +45,22 @@ class Draft:
         default_factory=dict
     )  # Of parts with a list of their own.
     match_case: bool = False
+    other: str = ""  # The option beside which people type words of their own.
+    grid: str = ""  # The heading of the grid that it is a row of.
+    grid_number: int = 0
     line: int = field(default=0, compare=False)  # Where the file describes it.
 
     def may_be_missing(self, label: str) -> bool:
         """Whether this is no point on a scale, should the question be one."""
         return sounds_missing(label) if self.missing is None else label in self.missing
+
+    @property
+    def points_only(self) -> list[str]:
+        return [label for label in self.options if not self.may_be_missing(label)]
+
+    @property
+    def off_scale(self) -> list[str]:
+        return list(filter(self.may_be_missing, self.options))
 
     @property
     def kind(self) -> "QuestionType":
