@@ -39,6 +39,8 @@ class Converted:
     # Who was not given a question, by its place.
     not_asked: dict[int, Mask] = field(default_factory=dict)
     others: dict[int, Any] = field(default_factory=dict)  # The words beside "Other", by place.
+    # Whose comment has a tag, by the question's place and the tag's name.
+    tags: dict[tuple[int, str], Mask] = field(default_factory=dict)
     submitted_at: Any = None
     problems: list[Problem] = field(default_factory=list)
 
@@ -72,6 +74,8 @@ def convert(plan: Plan) -> Converted:
                 if entry.other is not None:
                     words = pa.array([cell or None for cell in entry.other.values], pa.string())
                     converted.others[len(converted.questions)] = words.take(entry.other.codes)
+                for name, tagged in entry.tags.items():
+                    converted.tags[len(converted.questions), name] = tagged
                 converted.questions.append(question)
         except CellError as error:
             if error.setting == "out_of":

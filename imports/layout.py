@@ -33,6 +33,7 @@ class Entry:
     not_asked: Mask | None = None  # Who was not given it, where the source tells.
     other: Column | None = None  # The words typed beside its "Other" option.
     is_joined: bool = False  # We guessed that several columns, or rare answers, belong together.
+    tags: dict[str, Mask] = field(default_factory=dict)  # Whose comment has each, by its name.
     declared_missing: list[str] = field(default_factory=list)  # Cells that SPSS calls missing.
     is_one_answer: bool = False  # The source says so, whatever commas the cells hold.
     # A question sheet or a survey describes it, so nothing about it is guessed.

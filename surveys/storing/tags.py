@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from common.direction import isolated
 from common.text import clean_text, folded, tidied
-from surveys.models import Question, Survey, Tag, Tagging
+from surveys.models import Question, Response, Survey, Tag, Tagging
 from surveys.models.tag import LONGEST_NAME
 
 MOST_TAGS = 100
@@ -62,6 +62,17 @@ def checked_name(name: str) -> str:
     if not (name := tidied(clean_text(name, LONGEST_NAME))):
         raise ValidationError(_("Give the tag a name."))
     return name
+
+
+def delete(tag: Tag) -> None:
+    with transaction.atomic():
+        tag.question.survey.lock()
+        Tag.objects.filter(pk=tag.pk).delete()
+
+
+def has_comment(question: Question, number: int) -> bool:
+    found = Response.objects.visible(question.survey).filter(number=number)
+    return found.filter(answers__has_key=question.kind.comment_column(question)).exists()
 
 
 def put_on(tag: Tag, numbers: Sequence[int], sweep: UUID | None = None) -> None:
