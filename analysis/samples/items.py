@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from analysis.samples.groups import can_measure
+from analysis.samples.groups import can_measure, is_graded, is_rating
 from common.markup import plain_text
 from surveys.models import Question, Scale
 
@@ -16,6 +16,10 @@ class Grid:
     @property
     def name(self) -> str:
         return plain_text(self.questions[0].grid)
+
+
+def opinion_ratings(questions: Iterable[Question]) -> list[Question]:
+    return [question for question in questions if is_rating(question) and not is_graded(question)]
 
 
 def grids_of(questions: Iterable[Question]) -> list[Grid]:

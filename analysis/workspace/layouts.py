@@ -6,13 +6,17 @@ from dataclasses import dataclass, field
 
 from analysis.blocks.agreement.sources import likely_raters
 from analysis.blocks.base import Options
-from analysis.samples.groups import can_group, can_measure, grouping_questions, is_graded
+from analysis.samples.groups import can_group, grouping_questions, is_graded
+from analysis.samples.items import opinion_ratings
 from analysis.samples.sample import Sample
 from common.text import folded
 from surveys.models import Question
+from surveys.types.naming import other_questions
 
 MOST_GROUPS = 2
-MOST_SCALES = 5
+MOST_GROUPS_FOR_GAPS = 5
+# A longer questionnaire mostly measures several things, and only its author can say which.
+MOST_IN_A_GUESSED_SCALE = 12
 FEWEST_SCALE_ITEMS = 3
 FEWEST_FOR_FAIRNESS = 200
 
@@ -57,20 +61,39 @@ def smart_report(sample: Sample) -> Iterator[Wanted]:
             yield Wanted("dif", {"by": groups[0].name})
     if raters:
         yield Wanted("agreement", {"raters": [rater.name for rater in raters]})
-    for scale in _scales(others)[:MOST_SCALES]:
-        yield Wanted("scale", {"items": [item.name for item in scale]})
-    if not graded:
+    ratings = opinion_ratings(others)
+    if len(ratings) >= FEWEST_SCALE_ITEMS:
+        yield from _questionnaire(sample, ratings, grouping_questions(others))
+        if not graded and len(other_questions(sample.questions)) > len(ratings):
+            yield Wanted("question-summary", {"skip_ratings": not opinion_ratings(raters)})
+    elif not graded:
         if groups and not raters and len(others) > 1:
             yield Wanted("compare", {"by": groups[0].name})
         yield from survey_summary(sample)
+
+
+def _questionnaire(
+    sample: Sample, ratings: list[Question], groups: list[Question]
+) -> Iterator[Wanted]:
+    """No block lists its questions unless it must, so each follows scales that are named later."""
+    is_all = ratings == opinion_ratings(sample.questions)
+    chart = Wanted("likert", {} if is_all else {"items": [rating.name for rating in ratings]})
+    by = [group.name for group in groups[:MOST_GROUPS_FOR_GAPS]]
+    gaps = [Wanted("group-gaps", {"by": by})] if by else []
+    if sample.scales:
+        yield from [Wanted("scale-scores"), *gaps, chart]
+    elif len(ratings) > MOST_IN_A_GUESSED_SCALE:
+        yield from [chart, *gaps, Wanted("scale-scores")]
+    else:
+        yield from [chart, *gaps]
+        yield from (Wanted("scale", {"items": [q.name for q in each]}) for each in _scales(ratings))
 
 
 def _scales(questions: Sequence[Question]) -> list[list[Question]]:
     """Rating questions that share their answers, their grid and their topics."""
     alike = defaultdict(list)
     for question in questions:
-        if can_group(question) and can_measure(question):
-            alike[_labels(question), question.grid, tuple(question.topics)].append(question)
+        alike[_labels(question), question.grid, tuple(question.topics)].append(question)
     return [items for items in alike.values() if len(items) >= FEWEST_SCALE_ITEMS]
 
 

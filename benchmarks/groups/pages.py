@@ -22,6 +22,8 @@ OPTIONS = {
     "agreement": {"raters": "R1,R2,R3"},
     "compare": {"by": "Department"},
     "dif": {"by": "Department"},
+    "group-gaps": {"by": "Department"},
+    "likert": {"by": "Department"},
     "note": {"text": "A note."},
     "scale": {"items": "R1,R2,R3"},
     "scores-by-group": {"by": "Department"},

@@ -112,6 +112,8 @@ class Awkward(Everything):
             "scores-by-group": by,
             "compare": by,
             "dif": by,
+            "likert": by,
+            "group-gaps": by,
         }
 
     def place(self, blocks):

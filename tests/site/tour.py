@@ -138,6 +138,8 @@ class Tour(Everything):
             "scale": {"items": rated},
             "compare": by | {"question": rated[0], "mode": "advanced"},
             "dif": by,
+            "likert": by,
+            "group-gaps": by,
             "scores-by-group": by,
             "reliability-depth": by,
             "note": {"heading": typed("Minutes"), "text": typed("The board *agreed*.")},

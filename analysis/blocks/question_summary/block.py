@@ -3,6 +3,7 @@ from itertools import chain
 from math import inf
 from typing import Any
 
+from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from analysis.blocks import blocks
@@ -14,6 +15,7 @@ from analysis.formatting import DASH, fixed, number, percent
 from analysis.histograms import bin_labels
 from analysis.naming import gist, short_title
 from analysis.samples.groups import can_group, is_graded, is_rating, measure_of
+from analysis.samples.items import opinion_ratings
 from analysis.samples.sample import Sample, UnavailableError
 from analysis.totals import require_respondents
 from common.direction import isolated
@@ -37,6 +39,11 @@ class SummaryOptions(OptionsForm):
     question = AnyQuestionField(
         lambda question: bool(other_questions([question])), label=_("Question"), required=False
     )
+    skip_ratings = forms.BooleanField(
+        label=_("Leave out ungraded ratings"),
+        help_text=_("For a view that shows them in a Likert Chart."),
+        required=False,
+    )
 
 
 @blocks.register
@@ -53,8 +60,12 @@ class QuestionSummary(Block):
         questions = [chosen] if chosen else other_questions(sample.questions)
         if not questions:
             raise UnavailableError(_("The survey has no questions yet."))
+        ratings = opinion_ratings(questions) if options.get("skip_ratings") and not chosen else []
+        if not (questions := [question for question in questions if question not in ratings]):
+            raise UnavailableError(_("Every question is a rating."))
         require_respondents(sample)
         return {
+            "skipped_ratings": len(ratings),
             "respondents": sample.size,
             "questions": [summarise(sample, question) for question in questions],
             "filtered": sample.filtered_questions,
@@ -72,10 +83,17 @@ class QuestionSummary(Block):
             }
             for summary in data["questions"]
         ]
-        return {"rows": rows, "heading": rows[0]["title"] if len(rows) == 1 else ""}
+        heading = str(_("Other questions")) if data["skipped_ratings"] else ""
+        return {
+            "rows": rows,
+            "heading": rows[0]["title"] if len(rows) == 1 else heading,
+            "is_alone": len(rows) == 1,
+        }
 
     def findings(self, data: Data) -> list[Finding]:
         """The ungraded questions on which people agree most."""
+        if data["skipped_ratings"]:
+            return []  # What is left mostly says who answered, which nobody acts on.
         majorities = [
             (tally.share, summary.question, tally.answer)
             for summary in data["questions"]

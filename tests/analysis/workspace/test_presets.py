@@ -58,12 +58,7 @@ def test_the_smart_report_finds_a_scale_and_a_group(owner):
     survey = make_survey(owner, is_graded=False)
     for kind in ("single", "rating", "rating", "rating"):
         add_question(survey, kind)
-    assert placed(survey, "smart") == [
-        "scale",
-        "compare",
-        "responses-over-time",
-        "question-summary",
-    ]
+    assert placed(survey, "smart") == ["likert", "group-gaps", "scale", "question-summary"]
 
 
 def test_findings_go_by_urgency_and_key_checks_lead():

@@ -1,0 +1,1 @@
+"""Likert Chart."""
