@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.presets import create_from_preset
+from imports.demo_questionnaire import install_questionnaire
 from surveys.editing import questions
 from surveys.editing.context import editing
 from surveys.models import Question, Survey
@@ -25,12 +26,13 @@ LETTERS = {"A": 1, "B": 2, "C": 3, "D": 4}
 @transaction.atomic
 def install_demos() -> list[Survey]:
     """They have no owner, so every administrator sees them."""
+    questionnaire = install_questionnaire()
     ratings = _install("role-play-ratings")
     assessment = _install("training-assessment")
     create_from_preset(assessment, "assessment")
     agreement = create_view(ratings, "Rater Agreement")
     add_block(agreement, "agreement", {"raters": ["rater_a", "rater_b"]})
-    return [assessment, ratings]
+    return [assessment, ratings, *questionnaire]
 
 
 def _install(name: str) -> Survey:

@@ -1,18 +1,34 @@
 import pytest
 
+from analysis.samples.sample import Sample
+from analysis.workspace.cards import headlines, placed_card
 from imports.demos import install_demos
 from tests.factories import result
 
 
 @pytest.mark.django_db
 def test_the_demos_compute_to_their_published_figures():
-    assessment, ratings = install_demos()
+    assessment, _, spring, _ = demos = install_demos()
     figures = result(assessment, "reliability")
     rounded = [round(figures[name], 3) for name in ("alpha", "kr20")]
     rounded += [round(figures[name], 2) for name in ("sem", "score_sd")]
     assert rounded == [0.688, 0.723, 1.76, 3.15]
     assert (figures["label"], figures["items"], figures["respondents"]) == ("Questionable", 12, 250)
-    for demo in (assessment, ratings):
+    for demo in demos:
         assert demo.is_synthetic
         assert "synthetic" in demo.description
         assert demo.views.exists()
+
+    report = spring.views.get(name="Smart Report")
+    cards = [placed_card(None, Sample(spring), each, wait=True) for each in report.placements.all()]
+    found = " ".join(each.finding.text for each in headlines(cards, report))
+    # What the answers were drawn to show, and no gap that they were not.
+    assert "Feedback arrives in time" in found
+    gaps = result(spring, "group-gaps", by="Faculty,Mode")["comparisons"]
+    assert {(gap.measure.name, gap.by.name) for gap in gaps if gap.is_clear} == {
+        ("Teaching", "Faculty"),
+        ("Campus life", "Mode"),
+    }
+    for view in spring.views.all():
+        for placement in view.placements.all():
+            assert placed_card(None, Sample(spring), placement, wait=True).problem == ""

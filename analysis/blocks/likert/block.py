@@ -33,8 +33,8 @@ MOST_SEGMENTS = 20_000
 
 class Order(models.TextChoices):
     ASKED = "asked", gettext_lazy("As asked")
-    AGREE = "agree", gettext_lazy("Most agreement first")
-    MEAN = "mean", gettext_lazy("Highest mean first")
+    AGREE = "agree", gettext_lazy("By agreement")
+    MEAN = "mean", gettext_lazy("By mean")
 
 
 def _has_ordered_options(question: Question) -> bool:
@@ -158,7 +158,9 @@ def _chart(found: ItemSet, title: str, *, is_split: bool) -> DivergingBars:
     texts = shortened([plain_text(i.question.title) for i in found.items], LONGEST_STATEMENT)
     spreads = []
     for item, text in zip(found.items, texts, strict=True):
-        note = _("(reversed)") if item.reversed else ""
+        notes = [_("reversed")] * item.reversed
+        notes += [f"{isolated(label)}: {number(count)}" for label, count in item.missing.items()]
+        note = f"({'; '.join(notes)})" if notes else ""
         if is_split:
             heading = f"{text} {note}".strip()
             spreads.append(_spread(_("Everybody"), item.everybody, heading=heading))

@@ -37,8 +37,8 @@ class Item:
     # A scale turns it round. Its figures are still as people answered.
     reversed: bool
     everybody: Ratings
-    # How many chose an option such as “Not applicable”.
-    missing: int | Undefined
+    # How many chose each option such as “Not applicable”.
+    missing: dict[str, int]
     groups: list[Ratings]
     hides_groups: bool
 
@@ -104,7 +104,12 @@ def _item(
     chosen = np.bincount(cells, minlength=height * width).reshape(height, width)
     counts = chosen[:, [places.get(point.id, -1) for point in points]]
     everybody = _ratings(sample, counts.sum(axis=0), points)
-    missing = int(chosen[:, 1:].sum() - counts.sum())
+    totals = chosen.sum(axis=0).tolist()
+    missing = {
+        plain_text(option.label): totals[places[option.id]]
+        for option in table.options(question)
+        if option.missing and totals[places[option.id]] and not sample.hides(sum(totals[1:]))
+    }
     ungrouped, *sizes = counts.sum(axis=1).tolist()
     hidden = hidden_groups(sample, sizes, ungrouped)
     groups = [
@@ -112,8 +117,7 @@ def _item(
         for place, label in enumerate(split.labels)
         if sizes[place] and place not in hidden
     ]
-    shown = withheld() if sample.hides(int(chosen[:, 1:].sum())) else missing
-    return Item(question, is_reversed, everybody, shown, groups, bool(hidden))
+    return Item(question, is_reversed, everybody, missing, groups, bool(hidden))
 
 
 def _ratings(

@@ -35,7 +35,7 @@ def said(survey, block, *filters, **options):
 
 def test_missing_blank_and_unasked_answers_are_in_no_figure():
     (item,) = items(rated({"A": [1, 3, 4, 4, 5, 6, 6, 0, None]}))
-    assert item["missing"] == 2
+    assert item["missing"] == {"Not applicable": 2}
     assert item["everybody"] == {
         "counts": [1, 0, 1, 2, 1], "n": 5, "agree": 0.6, "disagree": 0.2, "mean": 3.4, "group": None
     }  # fmt: skip
