@@ -76,7 +76,7 @@ def _build(design: Design) -> Survey:
             reverse = tuple(question for question, each in items if each.get("reverse"))
             scales.add(survey, None, scale["name"], [item for item, _ in items], reverse=reverse)
         asked = design["comments"]
-        questions.add(survey, None, type="long", name=asked["name"], text=asked["text"])
+        questions.add(survey, None, type="long-text", name=asked["name"], text=asked["text"])
     return survey
 
 

@@ -8,7 +8,13 @@ from surveys.editing import scales
 from tests.factories import add_question, add_rows, change, make_survey, result
 
 pytestmark = pytest.mark.django_db
-AGREEMENT = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
+AGREEMENT = [
+    "Strongly disagree",
+    "Disagree",
+    "Neither agree nor disagree",
+    "Agree",
+    "Strongly agree",
+]
 
 
 def rated(columns, options=(*AGREEMENT, "Not applicable"), teams=(), owner=None, **fields):
@@ -25,7 +31,11 @@ def rated(columns, options=(*AGREEMENT, "Not applicable"), teams=(), owner=None,
 
 
 def items(survey, **options):
-    return [item for each in as_json(result(survey, "likert", **options))["sets"] for item in each["items"]]
+    return [
+        item
+        for each in as_json(result(survey, "likert", **options))["sets"]
+        for item in each["items"]
+    ]
 
 
 def said(survey, block, *filters, **options):
@@ -43,7 +53,11 @@ def test_missing_blank_and_unasked_answers_are_in_no_figure():
 
 def test_a_question_that_applied_to_nobody_has_no_figures_and_sorts_last():
     found = items(rated({"A": [6, 6], "B": [1, 4], "C": [4, 4]}), sort="agree")
-    assert [(i["question"], i["everybody"]["agree"]) for i in found] == [("C", 1), ("B", 0.5), ("A", None)]
+    assert [(i["question"], i["everybody"]["agree"]) for i in found] == [
+        ("C", 1),
+        ("B", 0.5),
+        ("A", None),
+    ]
 
 
 def test_agreement_is_counted_even_where_it_is_coded_1():
@@ -118,7 +132,9 @@ def test_a_gap_is_judged_with_the_number_of_comparisons_in_mind():
 
 def test_a_scale_stands_for_its_questions_and_a_link_shows_no_small_remainder():
     ratings = np.random.default_rng(0).integers(1, 6, (3, 47)).tolist()
-    survey = rated(dict(zip("ABC", ratings, strict=True)), teams="W" * 20 + "X" * 15 + "Y" * 10 + "ZZ")
+    survey = rated(
+        dict(zip("ABC", ratings, strict=True)), teams="W" * 20 + "X" * 15 + "Y" * 10 + "ZZ"
+    )
     scales.add(survey, None, "Both", survey.questions.filter(name__in="AB"))
     for public, groups in ((False, "WXY"), (True, "WX")):
         found = result(survey, "group-gaps", by="Team", public=public)["comparisons"]
