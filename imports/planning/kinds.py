@@ -5,6 +5,7 @@ from itertools import islice
 
 from imports.layout import Entry, Layout
 from imports.sources.base import squeezed
+from surveys.editing.worded_scales import scale_with
 from surveys.types.date import Date
 from surveys.types.identifier import Identifier
 from surveys.types.long_text import LongText
@@ -35,6 +36,11 @@ TRACE = re.compile(
 ADDRESS = re.compile(r"(\d{1,3}\.){3}\d{1,3}|(?=.*(::|[a-f]))([0-9a-f]{0,4}:){2,7}[0-9a-f.]*", re.I)
 ACCESS_CODE = re.compile(r"[\w~-]{8,64}", re.A)
 MIXED = re.compile(r"\d[a-z]+\d|[a-z]\d+[a-z]|[a-z][_-]?\d{5}", re.I)
+ASKS_FOR_COMMENTS = re.compile(
+    r"^((any|other|further|additional|general|final|open) )*(comment|suggestion|remark)"
+    r"|anything else",
+    re.I,
+)
 SAMPLE = 2000
 MOST_OPTIONS = 20
 
@@ -123,6 +129,8 @@ def guess_kind(entry: Entry, separator: str) -> str:
             return Rating.key
     if not is_asked and all(map(is_time, cells)):
         return ShortText.key
+    if not is_asked and _holds_comments(entry, cells):
+        return _text_type(cells)
     if len(counts) <= SAMPLE and not entry.is_one_answer and _are_selections(entry, cells):
         return MultipleChoice.key
     if not is_asked and all(len(cell) > 7 for cell in cells) and all(map(is_moment, cells)):
@@ -134,7 +142,19 @@ def guess_kind(entry: Entry, separator: str) -> str:
         return SingleChoice.key
     if len(counts) <= 100 and answered >= 10 * len(counts) and longest < 100:
         return SingleChoice.key
-    return LongText.key if longest > 200 or any("\n" in cell for cell in cells) else ShortText.key
+    return _text_type(cells)
+
+
+def _text_type(cells: list[str]) -> str:
+    is_long = any(len(cell) > 200 or "\n" in cell for cell in cells)
+    return LongText.key if is_long else ShortText.key
+
+
+def _holds_comments(entry: Entry, cells: list[str]) -> bool:
+    """Its header asks for them, however many people only wrote "None"."""
+    if not ASKS_FOR_COMMENTS.search(entry.draft.text or entry.header):
+        return False
+    return sum(" " in cell and not scale_with([cell]) for cell in cells) > 5
 
 
 def _detail(entry: Entry, cells: list[str]) -> str:
@@ -178,10 +198,18 @@ def _are_numbers(cells: list[str], separator: str) -> bool:
     return separator != "," or halves or not all(pair and pair[1] < pair[2] for pair in pairs)
 
 
+def _repeat_as_selections(entry: Entry) -> bool:
+    """Most answers do, and the rest hold what somebody typed beside "Other"."""
+    counts = entry.cells.counts
+    repeated = {cell: count for cell, count in counts.items() if count > 1}
+    are_most = 3 * sum(repeated.values()) > 2 * sum(counts.values())
+    return are_most and not entry.earned and look_like_selections(repeated)
+
+
 def _are_selections(entry: Entry, cells: list[str]) -> bool:
     key = entry.draft.answer
     if not all(map(letters_in, cells)):
-        return look_like_selections(cells)
+        return look_like_selections(cells) or (not key and _repeat_as_selections(entry))
     if key:  # Two bubbles filled in on a one-answer question are a wrong answer, not a new type.
         return len(key[0]) > 1 or (len(key) > 1 and any(len(cell) > 1 for cell in cells))
     counts = entry.cells.counts

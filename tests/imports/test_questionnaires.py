@@ -79,9 +79,33 @@ def test_scales_with_and_without_a_middle_stay_apart():
     assert (labels(survey, "A1"), labels(survey, "B1")) == (AGREEMENT, even)
 
 
+def test_one_item_of_five_points_stays_apart_from_one_of_seven():
+    seven = [*AGREEMENT[:2], "Somewhat disagree", "Neutral", "Somewhat agree", *AGREEMENT[3:]]
+    survey = imported(table(Q1=",".join(AGREEMENT * 14), Q2=",".join(seven * 10)))
+    assert (labels(survey, "Q1"), labels(survey, "Q2")) == (AGREEMENT, seven)
+
+
+def test_comments_are_text_though_most_people_wrote_the_same():
+    remarks = ",".join(["None"] * 50 + [f"Remark {n}" for n in range(8)])
+    assert types(imported(table(Comments=remarks))) == {"Comments": "text"}
+
+
+def test_what_was_typed_among_google_checkboxes_becomes_other():
+    ticks = ["Bus;Car", "Bus", "Car;Train", "Train", "Bus;Train"] * 10
+    ticks += ["Bus;My feet", "Canoe", "Train;A horse"]
+    rows = (
+        f'2025-03-14 09:00,"{cell.replace(";", ", ")}",{AGREEMENT[at % 5]}'
+        for at, cell in enumerate(ticks)
+    )
+    survey = imported("\n".join(["Timestamp,Travel,Liked", *rows]))
+    assert labels(survey, "Travel") == ["Bus", "Car", "Train", "Other"]
+    assert cells(survey, "Travel")[-3:-1] == ["Bus; Other: My feet", "Other: Canoe"]
+
+
 def test_no_opinion_beside_a_middle_is_missing():
-    survey = imported(table(A=",".join([*AGREEMENT, "No opinion"] * 2)))
-    assert [o.label for o in survey.questions.get().options if not o.missing] == AGREEMENT
+    survey = imported(table(A=",".join([*AGREEMENT, "No opinion"] * 2), B="Agree," * 11 + "Agree"))
+    for question in survey.questions.all():
+        assert [option.label for option in question.options if not option.missing] == AGREEMENT
 
 
 def test_a_slip_is_pointed_out_and_spoils_no_other_column():

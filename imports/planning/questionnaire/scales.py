@@ -36,11 +36,21 @@ class Pool:
     points: set[str]
     place: int
 
-    @property
-    def is_whole(self) -> bool:
+    def may_be_on(self, scale: list[str]) -> bool:
+        """Not if a shorter scale will do, and its answers would have shown the other points."""
+        own = usual_scale_with(self.points) or scale
+        if len(own) == len(scale):
+            return True
         answers = sum(sum(entry.cells.counts.values()) for entry in self.entries)
+        places = list(map(scale.index, self.points))
+        if max(places) - min(places) > len(places):  # It skips two, as five points do among seven.
+            return answers * TELLING_COLUMNS < TELLING_ANSWERS
         is_telling = len(self.entries) >= TELLING_COLUMNS and answers >= TELLING_ANSWERS
-        return is_telling and self.points == set(usual_scale_with(self.points) or ())
+        return not (is_telling and len(own) == len(self.points))
+
+    def fits(self, other: "Pool") -> bool:
+        scale = usual_scale_with(self.points | other.points)
+        return bool(scale and self.may_be_on(scale) and other.may_be_on(scale))
 
 
 def share_scales(layout: Layout, unlisted: list[Entry]) -> None:
@@ -82,9 +92,10 @@ def _set_apart_no_opinion(entries: list[Entry]) -> None:
     on_scales = []
     for entry in entries:
         words = set(map(loosely, entry.draft.points_only))
-        if len(words - NO_OPINION) > 2 and usual_scale_with(words - NO_OPINION):
+        if words - NO_OPINION and usual_scale_with(words - NO_OPINION):
             on_scales.append(entry.draft)
-            apart |= set() if usual_scale_with(words) else words & NO_OPINION
+            if len(words - NO_OPINION) > 2 and not usual_scale_with(words):
+                apart |= words & NO_OPINION
     missing = {o for d in on_scales for o in d.options if loosely(o) in apart or o in d.off_scale}
     for draft in on_scales if apart else ():
         draft.missing = sorted({*missing, *draft.off_scale})
@@ -180,17 +191,12 @@ def _pools(entries: list[Entry]) -> list[Pool]:
     for run in sorted(alike, key=lambda run: -len(run.points)):
         if not usual_scale_with(run.points):
             continue
-        fitting = [
-            pool
-            for pool in pools
-            if run.points == pool.points
-            or (not run.is_whole and run.points < pool.points)
-            or (not (run.is_whole or pool.is_whole) and usual_scale_with(run.points | pool.points))
-        ]
+        fitting = list(filter(run.fits, pools))
         if not fitting:
             pools.append(run)
             continue
-        distances = [min(abs(places[id(e)] - run.place) for e in p.entries) for p in fitting]
+        before = run.place - 0.1  # Of two that are as near, the earlier wins.
+        distances = [min(abs(places[id(e)] - before) for e in p.entries) for p in fitting]
         nearest = fitting[distances.index(min(distances))]
         nearest.entries += run.entries
         nearest.points |= run.points
