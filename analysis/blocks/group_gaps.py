@@ -33,6 +33,7 @@ from surveys.table.storage import Floats
 SMALLEST_GROUP = 10
 MOST_COMPARISONS = 2000
 MOST_DRAWN = 4
+MOST_NAMED = 12
 MOST_FINDINGS = 3
 # In standard deviations: Cohen's small and medium effects.
 SMALL, MEDIUM = 0.2, 0.5
@@ -103,14 +104,11 @@ class GroupGaps(Block):
 
     def present(self, data: Data) -> dict[str, Any]:
         clear = [gap for gap in data["comparisons"] if gap.is_clear]
-        others = [
-            _("%(measure)s by %(by)s") % {"measure": isolated(gap.measure.name), "by": _by(gap)}
-            for gap in clear[MOST_DRAWN:]
-        ]
         return {
             "verdict": _verdict(data),
             "panels": [_panel(gap) for gap in clear[:MOST_DRAWN]],
-            "others": get_text_list(list(others), _("and")),
+            "others": [_title(gap) for gap in clear[MOST_DRAWN:MOST_NAMED]],
+            "unnamed": len(clear[MOST_NAMED:]),
             "smallest": SMALLEST_GROUP,
         }
 
@@ -213,14 +211,18 @@ def _sentence(gap: Gap) -> str:
     }
 
 
+def _title(gap: Gap) -> str:
+    return _("%(measure)s by %(by)s") % {"measure": _subject(gap), "by": _by(gap)}
+
+
 def _panel(gap: Gap) -> dict[str, Any]:
-    title = _("%(measure)s by %(by)s") % {"measure": _subject(gap), "by": _by(gap)}
+    title = _title(gap)
     intervals = [
         Interval(g.group, g.mean, g.lower, g.upper, f"{fixed(g.mean)} (n = {number(g.n)})")
         for g in gap.groups
     ]
     # xgettext:no-python-format
     chart = Intervals(title, intervals, Axis(_("Mean, with its 95% interval")))
-    caption = _("The widest gap is %(size)s standard deviations (adjusted %(p)s).")
+    caption = _("A gap of %(size)s standard deviations; adjusted %(p)s.")
     figures = {"size": fixed(gap.size, 2, [SMALL, MEDIUM]), "p": p_clause(gap.adjusted_p)}
     return {"title": title, "chart": chart, "caption": caption % figures}

@@ -11,7 +11,7 @@ from tests.factories import make_user
 
 def printed_pages(page, view):
     page.goto(view.get_absolute_url())
-    expect(page.get_by_text("Rated lowest")).to_be_visible()
+    expect(page.get_by_text(re.compile("Rated lowest|Least agreement"))).to_be_visible()
     return len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4")))
 
 

@@ -28,6 +28,8 @@ from common.undefined import Undefined
 from surveys.models import Question, Scale
 
 LONGEST_STATEMENT = 160
+# On paper, a longer chart may run over a page.
+MOST_KEPT_TOGETHER = 20
 MOST_SEGMENTS = 20_000
 
 
@@ -102,6 +104,7 @@ class Likert(Block):
                     "name": each.name if len(sets) > 1 else "",
                     "chart": _chart(each, each.name or heading, is_split=bool(by)),
                     "key": _key(each),
+                    "is_short": not by and len(each.items) <= MOST_KEPT_TOGETHER,
                 }
                 for each in sets
             ],

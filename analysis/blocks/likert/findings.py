@@ -39,9 +39,13 @@ def highest_and_lowest(sets: Sequence[ItemSet], filtered: Sequence[Question]) ->
     highest, lowest = ranked[: -named - 1 : -1], ranked[:named]
     if _favourable(highest[-1]) == _favourable(lowest[-1]):
         return []
+    low, high = _("Rated lowest: %(items)s."), _("Rated highest: %(items)s.")
+    if answers.word == _("agree") and not any(item.reversed for item in items):
+        # Nobody has said which statements are complaints, so little agreement may be good news.
+        low, high = _("Least agreement: %(items)s."), _("Most agreement: %(items)s.")
     return [
-        Finding(_("Rated lowest: %(items)s.") % {"items": _listed(lowest, answers)}),
-        Finding(_("Rated highest: %(items)s.") % {"items": _listed(highest, answers)}),
+        Finding(low % {"items": _listed(lowest, answers)}),
+        Finding(high % {"items": _listed(highest, answers)}),
     ]
 
 
