@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from imports.layout import Entry
 from imports.planning.kinds import type_of_variable
 from imports.sources.base import squeezed
-from surveys.types.rating import Rating
 from surveys.types.reading.draft import Draft
 from tabular.errors import UnreadableError, shorten
 from tabular.grid import Variable
@@ -72,7 +71,8 @@ def apply_sheet(entries: list[Entry], sheet: list[Draft]) -> None:
             )
         describe(pairs[draft.name], draft)
         pairs[draft.name].listed = True
-        pairs[draft.name].options_are_open = not draft.options and draft.type in ("", Rating.key)
+        may_be_rated = draft.is_ungraded_scale or not draft.type
+        pairs[draft.name].options_are_open = may_be_rated and not draft.options
 
 
 def apply_variables(entries: list[Entry], variables: list[Variable]) -> None:

@@ -19,6 +19,8 @@ AUTHORS = {
     "imports/layout.py",
     "imports/planning/keys.py",
     "imports/planning/kinds.py",
+    "imports/planning/questionnaire/rankings.py",
+    "imports/planning/questionnaire/scales.py",
     "imports/questions/aiken.py",
     "imports/questions/gift.py",
 }

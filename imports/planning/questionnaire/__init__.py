@@ -5,7 +5,6 @@ from collections import Counter
 
 from imports.layout import Entry, Layout
 from imports.planning.questionnaire.grids import is_statement
-from surveys.types.rating import Rating
 
 FEWEST_ALIKE, FEWEST_NUMBERED_ITEMS = 3, 5
 CLASS_LIST = re.compile(r"name|student|pupil|candidate", re.I)
@@ -27,7 +26,7 @@ def reads_as_questionnaire(layout: Layout) -> bool:
 
 def _asks_an_opinion(entry: Entry, alike: int) -> bool:
     is_worded = not all(map(EXAM_ANSWER.fullmatch, entry.draft.points_only))
-    if entry.draft.type == Rating.key:
+    if entry.draft.is_ungraded_scale:
         return is_worded or is_statement(entry)
     return entry.is_joined or (is_worded and alike >= FEWEST_ALIKE)
 
@@ -40,6 +39,6 @@ def _is_lettered(entry: Entry) -> bool:
 def _has_numbered_items(layout: Layout) -> bool:
     """Marks would start at 0, have a total, or stand beside students' names."""
     asked = [entry.draft for entry in layout.entries if entry.draft.is_asked]
-    items = [draft for draft in asked if draft.type == Rating.key and "0" not in draft.options]
+    items = [draft for draft in asked if draft.is_ungraded_scale and "0" not in draft.options]
     is_class = any(e.draft.names_people and CLASS_LIST.search(e.header) for e in layout.entries)
     return 2 * len(items) > len(asked) >= FEWEST_NUMBERED_ITEMS and not (is_class or layout.total)

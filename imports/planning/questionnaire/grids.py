@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 
 from imports.layout import Entry
-from surveys.types.rating import Rating
 
 HEADING_LIMIT = 500
 MOST_ROWS = 100
@@ -42,7 +41,7 @@ def runs(entries: Iterable[Entry], shared: Callable[[Entry], object]) -> list[li
 def make_grids(entries: list[Entry]) -> None:
     def shape(entry: Entry) -> object:
         draft, heading = entry.draft, heading_of(entry)
-        is_row = draft.type == Rating.key and not (entry.is_settled or draft.graded)
+        is_row = draft.is_ungraded_scale and not entry.is_settled
         return is_row and 0 < len(heading) <= HEADING_LIMIT and (heading, draft.options)
 
     grids = [run for run in runs(entries, shape) if 1 < len(run) <= MOST_ROWS]

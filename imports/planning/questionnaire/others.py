@@ -9,9 +9,8 @@ from django.utils.translation import gettext as _
 from imports.layout import Entry, Layout
 from imports.planning.options import options_of
 from surveys.types.choices import OTHER_LIMIT
-from surveys.types.multiple import MultipleChoice
-from surveys.types.reading.draft import Role
-from surveys.types.single import SingleChoice
+from surveys.types.reading.base import KeyControl
+from surveys.types.reading.draft import Draft, Role
 from tabular.column import Column
 from tabular.errors import CellError, shorten
 from tabular.options import Options
@@ -23,7 +22,6 @@ OTHER_BOX = re.compile(
     rf"(?:^|[\W_]){OTHER}(?:[\W_]+(?:text|please specify|specify))?\W*$|^if\b.*\bother\b|_TEXT$",
     re.I,
 )
-CHOICES = (SingleChoice.key, MultipleChoice.key)
 # A column with "Other" answers among its own has a few common answers and several rare ones.
 FEWEST_ANSWERS, MOST_COMMON, FEWEST_RARE, RARE = 50, 12, 3, 2
 
@@ -38,6 +36,15 @@ def join_other_columns(layout: Layout, is_appending: bool) -> None:
     layout.entries = kept
 
 
+def _takes_several(draft: Draft) -> bool:
+    return draft.reader.key_control is KeyControl.PICK_SEVERAL
+
+
+def _is_choice(draft: Draft) -> bool:
+    takes_one = draft.reader.key_control is KeyControl.PICK_ONE
+    return _takes_several(draft) or (takes_one and not draft.is_ungraded_scale)
+
+
 def _is_box(entry: Entry, is_appending: bool) -> bool:
     draft = entry.draft
     if entry.question or entry.role_is_given or (entry.listed and not is_appending):
@@ -50,7 +57,7 @@ def _question_of(box: Entry, before: list[Entry]) -> Entry | None:
     named = (entry for entry in before[::-1] if box.draft.name.startswith(f"{entry.draft.name}_"))
     found = next(named, before[-1] if before else None)
     is_open = found and found.other is None and not found.draft.graded
-    return found if found and is_open and found.draft.type in CHOICES else None
+    return found if found and is_open and _is_choice(found.draft) else None
 
 
 def _chosen(entry: Entry, options: Options, cell: str) -> list[str]:
@@ -75,7 +82,7 @@ def _join(entry: Entry, box: Entry) -> bool:
     label = label or _("Other")
     # Some tools keep no tick for "Other", only its words.
     unticked = {cell for cell, chosen in writers.items() if label not in chosen}
-    takes_several = draft.type == MultipleChoice.key
+    takes_several = _takes_several(draft)
     if any(cell and not (takes_several and BETWEEN in cell) for cell in unticked):
         return False
     tick = label + BETWEEN * takes_several
@@ -104,9 +111,9 @@ def holds_typed_answers(layout: Layout) -> bool:
 def gather_typed_answers(entry: Entry, offered: list[str] | None = None) -> None:
     """Answers that are not `offered` become “Other”. With None, the common ones were offered."""
     draft = entry.draft
-    if draft.type not in CHOICES or entry.listed or entry.other is not None or draft.graded:
+    if not _is_choice(draft) or entry.listed or entry.other is not None or draft.graded:
         return
-    options, takes_several = options_of(entry), draft.type == MultipleChoice.key
+    options, takes_several = options_of(entry), _takes_several(draft)
     named = {
         cell: _chosen(entry, options, cell) or list(draft.reader.count_options({cell: 1}))
         for cell in entry.cells.counts

@@ -90,7 +90,7 @@ class Draft:
 
     @property
     def is_ungraded_scale(self) -> bool:
-        return not self.graded and self.kind.is_ungraded_scale(None)
+        return bool(self.type) and not self.graded and self.kind.is_ungraded_scale(None)
 
     @property
     def graded(self) -> bool:
