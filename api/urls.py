@@ -7,6 +7,7 @@ from api.key_changes import KeyChanges
 from api.questions import Questions
 from api.reference import openapi, reference
 from api.responses import Responses
+from api.scales import Scales
 from api.surveys import Surveys
 from api.views import Views
 
@@ -15,6 +16,7 @@ top.register("surveys", Surveys, "api-survey")
 
 within = SimpleRouter()
 within.register("questions", Questions, "api-question")
+within.register("scales", Scales, "api-scale")
 within.register("responses", Responses, "api-response")
 within.register("views", Views, "api-view")
 within.register("blocks", Blocks, "api-block")

@@ -2,28 +2,33 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from django import forms
 from django.core.exceptions import ValidationError
+from django.db import models
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Finding, Options, Urgency
-from analysis.blocks.options import OptionsForm, QuestionsField
+from analysis.blocks.options import ItemsField, OptionsForm, QuestionsField
 from analysis.naming import listed
 from analysis.reliability import wording
 from analysis.reliability.citing import cite_scale
 from analysis.reliability.item_verdicts import SCALE_WORDS, alpha_gain
-from analysis.reliability.scored_test import filter_note, why_withheld
+from analysis.reliability.ratings import ratings_of, why_unjudged
+from analysis.reliability.scored_test import filter_note
 from analysis.reliability.wording import coefficient
-from analysis.samples.groups import can_measure, measured
-from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample, UnavailableError
+from analysis.samples.groups import can_measure
+from analysis.samples.items import Items
+from analysis.samples.sample import Sample
 from analysis.stats import coefficients
 from analysis.stats.items import Verdict, item_statistics, looking_reversed, verdict
-from analysis.stats.moments import Moments, moments
+from analysis.stats.moments import NEGLIGIBLE, Moments
+from analysis.stats.pairwise import PAIRS_CONFLICT
 from analysis.stats.reliability import badge, cronbach_alpha, score_sd, standard_error
+from common.direction import isolated
 from common.undefined import Figure
-from surveys.models import Question
-from surveys.table.storage import Floats
+from surveys.models import Question, Scale
 
 
 @dataclass(frozen=True)
@@ -38,8 +43,13 @@ class Item:
     verdict: Verdict | None
 
 
+class Missing(models.TextChoices):
+    COMPLETE = "complete", gettext_lazy("Only people who answered every question")
+    PAIRWISE = "pairwise", gettext_lazy("All available pairs")
+
+
 class ScaleOptions(OptionsForm):
-    items = QuestionsField(can_measure, label=gettext_lazy("Questions in the scale"))
+    items = ItemsField(label=gettext_lazy("A scale, a grid or some questions"))
     reverse = QuestionsField(
         can_measure,
         required=False,
@@ -47,15 +57,25 @@ class ScaleOptions(OptionsForm):
         help_text=gettext_lazy("Those worded the other way round, where a high rating means less."),
     )
 
-    def clean_items(self) -> list[Question]:
-        items: list[Question] = self.cleaned_data["items"]
+    missing = forms.ChoiceField(
+        label=gettext_lazy("Whose answers to use"),
+        choices=Missing.choices,
+        required=False,
+        help_text=gettext_lazy(
+            "With all available pairs, each pair of questions uses everybody who answered both."
+        ),
+    )
+
+    def clean_items(self) -> Items:
+        items: Items = self.cleaned_data["items"]
         if len(items) < 2:
             raise ValidationError(_("Choose at least two questions."))
         return items
 
     def clean_reverse(self) -> list[Question]:
         reverse: list[Question] = self.cleaned_data["reverse"]
-        if strays := [q for q in reverse if q not in self.cleaned_data.get("items", reverse)]:
+        items = self.cleaned_data.get("items")
+        if items and (strays := [q for q in reverse if q not in items.questions]):
             message = _("Only questions in the scale can be reversed, not %(names)s.")
             raise ValidationError(message % {"names": listed(strays)})
         return reverse
@@ -78,26 +98,35 @@ class ScaleReliability(Block):
         return None
 
     def compute(self, sample: Sample, options: Options) -> Data:
-        questions, reverse = options["items"], options["reverse"]
-        summary = moments(_complete_ratings(sample, questions, reverse))
+        items, pairwise = options["items"], options.get("missing") == Missing.PAIRWISE
+        questions = items.questions
+        reverse = [q for q in questions if q in items.reverse or q in options["reverse"]]
+        ratings = ratings_of(sample, questions, reverse, pairwise=pairwise)
+        summary = ratings.summary
         asked = [sample.first.table.asked(question) for question in questions]
-        left_out = int(np.any(asked, axis=0).sum()) - summary.respondents
+        left_out = int(np.any(asked, axis=0).sum()) - ratings.used
         alpha, interval = cronbach_alpha(summary), coefficients.feldt_interval(summary)
-        # Choosing people by a test score says nothing of how they rate other things.
-        withheld = why_withheld(sample) if any(q.is_scored for q in questions) else None
+        withheld = why_unjudged(sample, questions)
         judged = [] if withheld else [q for q in questions if q not in sample.filtered_questions]
         suspects = [place for place in looking_reversed(summary) if questions[place] in judged]
-        notes = [sample.attempts_note(first=True), filter_note(sample, questions)]
+        notes = [
+            sample.attempts_note(first=True),
+            "" if withheld else filter_note(sample, questions),
+        ]
         data = {
+            "name": items.name,
+            "scale": items.scale,
+            "missing": (Missing.PAIRWISE if pairwise else Missing.COMPLETE).value,
+            "loses_many": ratings.loses_many,
             "alpha": alpha,
             "label": None if withheld else badge(alpha),
             "alpha_interval": interval,
             "alpha_standardised": coefficients.standardised_alpha(summary),
-            "omega": coefficients.omega(summary),
+            "omega": _omega(summary),
             "score_mean": float(summary.means.sum()),
             "score_sd": score_sd(summary),
             "sem": standard_error(score_sd(summary), alpha),
-            "respondents": summary.respondents,
+            "respondents": ratings.used,
             "left_out": left_out,
             "notes": list(filter(None, notes)),
             "withheld": withheld,
@@ -109,8 +138,8 @@ class ScaleReliability(Block):
         return data | {
             "meaning": wording.meaning(alpha),
             "uncertainty": wording.uncertainty(interval, summary.respondents),
-            "hint": _hint(summary, questions, reverse, suspects),
-            "citation": cite_scale(summary, reverse, left_out),
+            "hint": _hint(summary, questions, reverse, suspects, items.scale),
+            "citation": cite_scale(summary, reverse, left_out, ratings.used if pairwise else None),
         }
 
     def present(self, data: Data) -> dict[str, Any]:
@@ -123,15 +152,22 @@ class ScaleReliability(Block):
             for item in data["items"]
         ]
         headline = wording.headline_context(data["alpha"], data["alpha_interval"], data["label"])
-        return headline | {"rows": rows}
+        heading = _("Reliability of %(name)s") % {"name": isolated(data["name"])}
+        return headline | {"rows": rows, "heading": heading if data["name"] else ""}
 
     def findings(self, data: Data) -> list[Finding]:
         if data.get("hint"):
             return [Finding(data["hint"], Urgency.ACT)]
         if not data["label"]:
             return []
-        text = _("As a scale, %(names)s have %(badge)s reliability (alpha %(alpha)s).") % {
-            "names": listed([item.question for item in data["items"]]),
+        message = (
+            _("%(names)s has %(badge)s reliability (alpha %(alpha)s).")
+            if data["scale"]
+            else _("As a scale, %(names)s have %(badge)s reliability (alpha %(alpha)s).")
+        )
+        questions = [item.question for item in data["items"]]
+        text = message % {
+            "names": isolated(data["name"]) if data["scale"] else listed(questions),
             "badge": wording.BADGE_LOOKS[data["label"]][0],
             "alpha": coefficient(data["alpha"]),
         }
@@ -140,27 +176,10 @@ class ScaleReliability(Block):
         ]
 
 
-def _complete_ratings(sample: Sample, questions: list[Question], reverse: list[Question]) -> Floats:
-    if guessed := [question for question in questions if question.order_is_guessed]:
-        message = _(
-            "The import guessed the order of the options in %(names)s. Confirm it on the Questions"
-            " tab first."
-        )
-        raise UnavailableError(message % {"names": listed(guessed)})
-    table = sample.first.table
-    ratings = np.array([measured(question, table) for question in questions])
-    complete = ~np.isnan(ratings).any(axis=0)
-    people, least = int(complete.sum()), SMALLEST_PUBLIC_GROUP if sample.public else 2
-    if people < least:
-        message = _("This needs at least %(need)d people who answered every question in the scale.")
-        raise UnavailableError(message % {"need": least})
-    ratings = ratings.compress(complete, axis=1)
-    for question, values in zip(questions, ratings, strict=True):
-        if question in reverse:
-            # A Number question has no stated ends, so its answers supply them.
-            span = [option.code for option in table.points(question)] or values
-            values[:] = np.min(span) + np.max(span) - values
-    return ratings.T
+def _omega(summary: Moments) -> Figure:
+    if np.linalg.eigvalsh(summary.covariance)[0] < -NEGLIGIBLE * summary.variances.sum():
+        return PAIRS_CONFLICT  # No people could have all of these covariances at once.
+    return coefficients.omega(summary)
 
 
 def _items(
@@ -185,7 +204,11 @@ def _items(
 
 
 def _hint(
-    summary: Moments, questions: list[Question], reverse: list[Question], suspects: list[int]
+    summary: Moments,
+    questions: list[Question],
+    reverse: list[Question],
+    suspects: list[int],
+    scale: Scale | None,
 ) -> str:
     if not suspects:
         return ""
@@ -200,6 +223,8 @@ def _hint(
     if wrongly := [question for question in named if question in reverse]:
         step = _("Check whether %(names)s should be reverse-keyed at all.")
         return f"{opening} {step % {'names': listed(wrongly)}}"
+    if scale:
+        return f"{opening} {_('If the wording bears that out, one click on the Scales page does that.')}"
     step = _(
         "If the wording bears that out, set “Reverse-keyed questions” in this block’s options."
     )

@@ -32,16 +32,23 @@ def cite_test(summary: Moments, headline: Reliability, notes: Sequence[str]) -> 
     return " ".join(sentences)
 
 
-def cite_scale(summary: Moments, reverse: Sequence[Question], left_out: int) -> str:
-    """Empty when there is no alpha to report."""
+def cite_scale(
+    summary: Moments, reverse: Sequence[Question], left_out: int, in_pairs: int | None = None
+) -> str:
+    """Empty when there is no alpha. `in_pairs` counts the people, if all pairs were used."""
     if not (result := _result(summary)):
         return ""
     method = _(
         "The internal consistency of the %(items)d-item scale was estimated from the %(n)s"
         " respondents who answered every item."
     )
-    sentences = [method % {"items": summary.items, "n": number(summary.respondents)}]
-    if left_out:
+    if in_pairs:
+        method = _(
+            "The internal consistency of the %(items)d-item scale was estimated from the pairwise"
+            " covariances of %(n)s respondents."
+        )
+    sentences = [method % {"items": summary.items, "n": number(in_pairs or summary.respondents)}]
+    if left_out and not in_pairs:
         incomplete = _("Incomplete responses (n = %(n)s) were excluded.")
         sentences.append(incomplete % {"n": number(left_out)})
     if reverse:

@@ -17,12 +17,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from analysis.samples.groups import can_group, members
+from analysis.samples.scale_limits import HIGHEST, LOWEST, ScaleLimit, limit_named
 from analysis.samples.tag_filter import have_tags, tag_labels, tags_named, tags_with_ids
 from common.direction import isolated
 from common.markup import plain_text
 from common.refusals import refusal
 from grading.cohort import Cohort
-from surveys.models import Question, Survey, Tag
+from surveys.models import Question, Survey, Tag, scales_of
 from surveys.table.storage import Mask
 from surveys.types.choices import option_named, options_listed
 from tabular.numbers import plain
@@ -52,7 +53,7 @@ class LimitsForm(forms.Form):
 
 
 LIMITS = tuple(LimitsForm.base_fields)
-PARAMETERS = ("answer", "tag", *LIMITS)
+PARAMETERS = (LOWEST, HIGHEST, "answer", "tag", *LIMITS)
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ class Filter:
     score_max: float | None = None
     since: date | None = None
     until: date | None = None
+    scales: tuple[ScaleLimit, ...] = ()
     tags: frozenset[Tag] = frozenset()
 
     @classmethod
@@ -97,7 +99,7 @@ class Filter:
     def from_names(cls, survey: Survey, conditions: Iterable[str]) -> Filter:
         """From `Department=Sales`, `Department=Sales,Billing`, `result=pass` and the like."""
         questions = list(survey.questions.all())
-        chosen, limits = [], {}
+        chosen, limits, on_scales = [], {}, []
         tags: frozenset[Tag] = frozenset()
         for condition in conditions:
             named = [q for q in questions if condition.startswith(f"{q.name}=")]
@@ -110,6 +112,8 @@ class Filter:
                 tags |= found
             elif name in LIMITS and value:
                 limits[name] = value
+            elif limit := limit_named(scales_of(survey, questions), condition):
+                on_scales.append(limit)
             elif not equals:
                 raise ValidationError(_("Write a filter as QUESTION=ANSWER."))
             else:
@@ -129,8 +133,22 @@ class Filter:
             raise ValidationError(_("A filter on scores needs grading to be on."))
         return built
 
+    def with_scales(self, limits: Iterable[ScaleLimit]) -> Filter:
+        """With these limits on scales in place of its own. Of two on one side, the later holds."""
+        by_side = {(limit.scale, limit.side): limit for limit in limits}
+        for (scale, side), limit in by_side.items():
+            if side == LOWEST and by_side.get((scale, HIGHEST), limit).score < limit.score:
+                message = _("The highest score on %(name)s is below the lowest.")
+                raise ValidationError(message % {"name": isolated(scale.name)})
+        return replace(self, scales=tuple(sorted(by_side.values(), key=lambda e: e.parameter)))
+
+    @property
+    def scale_questions(self) -> set[Question]:
+        """The items of the scales by which it chooses people."""
+        return {question for limit in self.scales for question in limit.scale.questions}
+
     def __bool__(self) -> bool:
-        return bool(self.answers or self.tags or self._limits)
+        return bool(self.answers or self.scales or self.tags or self._limits)
 
     @property
     def is_on_score(self) -> bool:
@@ -161,6 +179,9 @@ class Filter:
             )
         for label, tags in tag_labels(self.tags):
             chips.append(Chip(label, replace(self, tags=self.tags - tags)))
+        for limit in self.scales:
+            rest = tuple(other for other in self.scales if other != limit)
+            chips.append(Chip(str(limit), replace(self, scales=rest)))
         wording = {
             "result": lambda result: _("Passed") if result == "pass" else _("Failed"),
             "score_min": lambda low: _("Score ≥ %(low)s%%") % {"low": plain(low)},
@@ -182,6 +203,8 @@ class Filter:
             keep &= np.any([members(question, table, option) for option in ids], axis=0)
         if self.tags:
             keep &= have_tags(table, self.tags)
+        for limit in self.scales:
+            keep &= limit.mask(table)
         if self.result:
             keep &= cohort.scores.passed if self.result == "pass" else cohort.scores.failed
         if self.score_min is not None:

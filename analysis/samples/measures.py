@@ -1,5 +1,6 @@
 """Whatever gives each person a number: the total score, a named scale or a question."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +9,9 @@ from django.utils.translation import gettext as _
 from analysis.naming import listed
 from analysis.samples.groups import can_measure, measured
 from analysis.samples.sample import Sample, UnavailableError
+from common.undefined import Undefined
 from grading.cohort import Cohort
-from grading.scales import scale_scores
+from grading.scales import measurement_of, scale_ends, scale_scores
 from surveys.models import Question, Scale
 from surveys.table.storage import Floats
 
@@ -38,6 +40,13 @@ class Measure:
             return self.source.questions
         return (self.source,) if isinstance(self.source, Question) else ()
 
+    @property
+    def ends(self) -> tuple[float, float] | None:
+        """The lowest and highest that are possible, for a scale or a question that states them."""
+        if isinstance(self.source, Scale):
+            return scale_ends(self.source)
+        return measurement_of(self.source).ends if isinstance(self.source, Question) else None
+
     def values(self, cohort: Cohort) -> Floats:
         """One for each of the cohort's rows, NaN for somebody who has none."""
         require_confirmed_order(self.questions)
@@ -60,7 +69,16 @@ def measures_of(sample: Sample) -> list[Measure]:
     return list(map(Measure, [*total, *sample.scales, *filter(can_measure, sample.questions)]))
 
 
-def require_confirmed_order(questions: tuple[Question, ...] | list[Question]) -> None:
+def why_not_compared(sample: Sample, measure: Measure, by: object) -> Undefined | None:
+    """Why a test of a scale's or a question's means between groups would prove nothing."""
+    if by in measure.questions:
+        return Undefined(_("The groups come from a question in this score, so no test is made."))
+    if sample.filter.scale_questions & set(measure.questions):
+        return Undefined(_("Groups are not tested under a filter on these scores."))
+    return None
+
+
+def require_confirmed_order(questions: Iterable[Question]) -> None:
     if guessed := [question for question in questions if question.order_is_guessed]:
         message = _(
             "The import guessed the order of the options in %(names)s. Confirm it on the Questions"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -13,6 +14,7 @@ from django.views.decorators.http import require_http_methods
 from analysis.samples.filters import Filter, LimitsForm
 from analysis.samples.groups import can_group, grouping_questions
 from analysis.samples.sample import Sample
+from analysis.samples.scale_limits import HIGHEST, LOWEST, ScaleLimit
 from analysis.workspace.filtering import address_with, sample_page
 from analysis.workspace.replies import go_to
 from common.direction import isolated
@@ -35,6 +37,36 @@ class Choice:
 
 
 Row = tuple[str, list[Choice]]
+
+
+class PanelForm(LimitsForm):
+    """Adds a lowest and a highest score for each scale."""
+
+    def __init__(self, sample: Sample, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.with_scales = sample.filter
+        scores = {(limit.scale.id, limit.side): limit.score for limit in sample.filter.scales}
+        labels = {LOWEST: _("%(name)s, at least"), HIGHEST: _("%(name)s, at most")}
+        usable = [s for s in sample.scales if not any(q.order_is_guessed for q in s.questions)]
+        self.sides = {f"{side}_{scale.id}": (scale, side) for scale in usable for side in labels}
+        for name, (scale, side) in self.sides.items():
+            label, score = (
+                labels[side] % {"name": isolated(scale.name)},
+                scores.get((scale.id, side)),
+            )
+            self.fields[name] = forms.FloatField(label=label, required=False, initial=score)
+
+    @property
+    def scale_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.sides]
+
+    def clean(self) -> None:
+        super().clean()
+        self.with_scales = self.with_scales.with_scales(
+            ScaleLimit(scale, side, score)
+            for name, (scale, side) in self.sides.items()
+            if (score := self.cleaned_data.get(name)) is not None
+        )
 
 
 @sample_page
@@ -62,13 +94,14 @@ def filter_panel(request: SurveyRequest, sample: Sample) -> HttpResponse:
         return render(request, "analysis/workspace/filter_choices.html", {"rows": linked(rows)})
 
     names = (*SCORE_LIMITS, *DATE_LIMITS) if survey.is_graded else DATE_LIMITS
-    form = LimitsForm(
+    form = PanelForm(
+        sample,
         request.POST if request.method == "POST" else None,
         initial={name: getattr(current, name) for name in names},
     )
     if form.is_valid():
         limits: dict[str, Any] = {name: form.cleaned_data[name] for name in names}
-        return go_to(request, link(replace(current, **limits)))
+        return go_to(request, link(replace(form.with_scales, **limits)))
 
     groups = grouping_questions(sample.questions)[:MOST_GROUPS_SHOWN]
     shown = list(dict.fromkeys([*groups, *current.answers]))

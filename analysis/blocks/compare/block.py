@@ -9,7 +9,7 @@ from analysis.blocks.base import Block, Category, Data, Finding, Options
 from analysis.blocks.compare import sentences, sides
 from analysis.blocks.compare.comparison import Comparison, compare_all
 from analysis.blocks.compare.display import CHOICES, Cells, Display, Mode, View, panel
-from analysis.blocks.options import Extra, OptionsForm, QuestionField
+from analysis.blocks.options import Extra, OptionsForm, QuestionField, scales
 from analysis.samples.groups import can_group
 from analysis.samples.sample import Sample, UnavailableError
 from analysis.totals import PASS_DECISIONS_WAIT, require_respondents, score_notes
@@ -35,7 +35,9 @@ class CompareOptions(OptionsForm):
         label=_("How do responses differ based on:"),
         error_messages={"required": _("Choose a question to group people by.")},
     )
-    question = ComparedField(sides.can_compare, sides.results, label=_("Show"), required=False)
+    question = ComparedField(
+        sides.can_compare, sides.results, scales, label=_("Show"), required=False
+    )
     mode = forms.ChoiceField(label=_("Detail"), choices=Mode.choices, required=False)
     view = forms.ChoiceField(
         label=_("Advanced view"), choices=View.choices, initial=View.TABLE, required=False
@@ -137,7 +139,8 @@ def _all_but(by: sides.Subject, sample: Sample) -> list[sides.Subject]:
         for question in sample.questions
         if sides.can_compare(question) and len(question.stored_options) <= MOST_OPTIONS
     ]
-    subjects: list[sides.Subject] = [*dict(sides.results(sample)), *questions]
+    ordered = [s for s in sample.scales if not any(q.order_is_guessed for q in s.questions)]
+    subjects: list[sides.Subject] = [*dict(sides.results(sample)), *ordered, *questions]
     return [subject for subject in subjects if subject != by]
 
 

@@ -16,6 +16,7 @@ from analysis.blocks.compare.sides import (
     name_of,
 )
 from analysis.samples.groups import identifies_people
+from analysis.samples.measures import Measure, why_not_compared
 from analysis.samples.privacy import hidden_groups, withheld
 from analysis.samples.sample import Sample
 from analysis.stats.crosstab import Association, association
@@ -25,7 +26,7 @@ from analysis.totals import why_untested
 from common.markup import plain_text
 from common.text import folded
 from common.undefined import Undefined
-from surveys.models import Question
+from surveys.models import Question, Scale
 from surveys.table.storage import Floats, Mask
 
 
@@ -79,8 +80,8 @@ def compare_all(sample: Sample, by: Subject, subjects: Sequence[Subject]) -> lis
     rows = groups_of(by, sample.counted)
     assert rows
     found = [_compare(sample, by, rows, subject) for subject in subjects]
-    # The total score and pass/fail are adjusted for multiple tests apart from the questions.
-    for family in (str, Question):
+    # Results, scales and questions are each adjusted for multiple tests among themselves.
+    for family in (str, Scale, Question):
         tested = {
             place: each.p
             for place, each in enumerate(found)
@@ -125,7 +126,7 @@ def _compare(sample: Sample, by: Subject, rows: Groups, subject: Subject) -> Com
             column_totals=(counts.sum(axis=0) if one_each else columns.sizes(shown)).tolist(),
             test=barred or association(counts),
         )
-    title = name_of(subject) if isinstance(subject, str) else plain_text(subject.title)
+    title = plain_text(subject.title) if isinstance(subject, Question) else name_of(subject)
     return Comparison(
         question=subject,
         title=title,
@@ -154,7 +155,12 @@ def _why_no_test(
         return Undefined(
             _("People could tick several options, so the counts overlap and no test is valid.")
         )
-    feeds_score = [not isinstance(side, Question) or side.is_scored for side in (by, subject)]
+    if isinstance(subject, Scale) and (why := why_not_compared(sample, Measure(subject), by)):
+        return why
+    feeds_score = [
+        isinstance(side, str) or any(q.is_scored for q in Measure(side).questions)
+        for side in (by, subject)
+    ]
     if all(feeds_score) and {by, subject} & {PASS, SCORE}:
         return Undefined(
             _("The result is worked out from the graded answers, so a test would prove nothing.")
@@ -163,13 +169,13 @@ def _why_no_test(
 
 
 def _share_options(by: Subject, subject: Subject, rows: Groups, columns: Groups) -> bool:
-    if isinstance(by, str) or isinstance(subject, str) or rows.overlap or columns.overlap:
+    if isinstance(by, str) or not isinstance(subject, Question) or rows.overlap or columns.overlap:
         return False
     return set(map(folded, rows.labels)) == set(map(folded, columns.labels))
 
 
 def _marks_out_people(side: Subject) -> bool:
-    return isinstance(side, str) or identifies_people(side)
+    return isinstance(side, str) or (isinstance(side, Question) and identifies_people(side))
 
 
 def _shared_table(

@@ -11,18 +11,19 @@ from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from analysis.blocks.options import Extra
-from analysis.samples.groups import can_group, can_measure, grouping_of, measure_of
+from analysis.samples.groups import can_group, can_measure, grouping_of
+from analysis.samples.measures import TOTAL, Measure, has_total
 from analysis.samples.sample import Sample
 from analysis.stats.crosstab import Ticks, cross_count, cross_count_ticks
 from common.markup import plain_text
 from grading.cohort import Cohort
-from surveys.models import Question
+from surveys.models import Question, Scale
 from surveys.table.storage import Floats, Mask
 
 PASS = "@pass"
-SCORE = "@score"
+SCORE = TOTAL
 
-Subject = Question | str
+Subject = Question | Scale | str
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,7 @@ def can_compare(question: Question) -> bool:
 
 def results(sample: Sample) -> list[Extra]:
     """What a graded survey adds to the questions that can be compared."""
-    graded = sample.survey.is_graded and any(q.is_scored for q in sample.questions)
-    return [(key, name_of(key)) for key in (PASS, SCORE)] if graded else []
+    return [(key, name_of(key)) for key in (PASS, SCORE)] if has_total(sample) else []
 
 
 def grouping_results(sample: Sample) -> list[Extra]:
@@ -78,7 +78,7 @@ def grouping_results(sample: Sample) -> list[Extra]:
 
 
 def name_of(subject: Subject) -> str:
-    if isinstance(subject, Question):
+    if not isinstance(subject, str):
         return subject.name
     return _("Pass/fail") if subject == PASS else _("Total score")
 
@@ -94,18 +94,8 @@ def groups_of(subject: Subject, cohort: Cohort) -> Groups | None:
     return Groups(labels, grouping.layers(cohort.table), grouping.overlaps)
 
 
-def _totals(cohort: Cohort) -> Floats:
-    """NaN for somebody with no grade."""
-    if cohort.graded is cohort:
-        return cohort.scores.comparable.totals
-    totals = np.full(len(cohort), np.nan)
-    totals[cohort.scores.has_grade] = cohort.graded.scores.comparable.totals
-    return totals
-
-
 def amounts_of(subject: Subject, cohort: Cohort) -> Floats | None:
     """NaN for a blank. A guessed scale has no amounts."""
-    if subject == SCORE:
-        return _totals(cohort)
-    measure = measure_of(subject) if isinstance(subject, Question) else None
-    return measure.values(cohort.table) if measure and not measure.is_guessed else None
+    if isinstance(subject, Question) and (subject.order_is_guessed or not can_measure(subject)):
+        return None
+    return None if subject == PASS else Measure(subject).values(cohort)

@@ -1,0 +1,1 @@
+"""The pages on which named scales are defined."""
