@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from analysis.samples.privacy import hidden_groups, withheld
 from analysis.samples.sample import Sample, UnavailableError
+from analysis.stats.estimate import Interval
 from common.undefined import Figure, Undefined
 from grading.scoring import Scores
 from surveys.models import Treatment
@@ -39,6 +40,13 @@ def pass_rate(sample: Sample, passed: int, failed: int, waiting: int) -> Figure:
     if not passed + failed:
         return Undefined(_("Nobody is in this group."))
     return withheld() if hidden_groups(sample, [passed, failed]) else passed / (passed + failed)
+
+
+def limit_figures(interval: Interval | Undefined) -> tuple[Figure, Figure]:
+    """Its lower and upper limit, or twice the reason why it has none."""
+    if isinstance(interval, Undefined):
+        return interval, interval
+    return interval.lower, interval.upper
 
 
 def why_untested(sample: Sample) -> Undefined | None:

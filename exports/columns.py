@@ -26,6 +26,7 @@ class Column:
     question: Question | None = None  # If it holds that question's answers.
     missing: Sequence[int] = ()  # The codes of options such as "Not applicable".
     is_tick: bool = False
+    scale_rule: codebook.ScaleRule | None = None  # If it holds a named scale's scores.
 
     @classmethod
     def of(cls, variable: Variable, question: Question | None = None) -> Column:
@@ -36,8 +37,8 @@ class Column:
 
     @property
     def name(self) -> str:
-        """The header without its detail in brackets. A question's header is kept whole."""
-        is_detailed = not self.question and self.header.endswith(")")
+        """The header without its detail in brackets. A name that was typed is kept whole."""
+        is_detailed = not (self.question or self.scale_rule) and self.header.endswith(")")
         return self.header.rpartition(" (")[0] if is_detailed else self.header
 
     def cells(self, labelled: bool) -> pa.Array:
@@ -69,6 +70,8 @@ class Column:
         ]
 
     def description(self, labelled: bool) -> codebook.Description:
+        if self.scale_rule:
+            return self.scale_rule.description(self.header, self.label, self.measure.value)
         cells = codebook.LABELS if labelled else codebook.CODES
         kind = self.question.type if self.question else ""
         if self.value_labels and self.question and self.question.order_is_guessed:

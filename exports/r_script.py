@@ -8,7 +8,9 @@ from django.template.loader import render_to_string
 from analysis.samples.groups import can_measure
 from exports.columns import Column
 from exports.dataset import Dataset
+from exports.scales import ScaleColumn
 from exports.spss.names import by_spss_name
+from tabular.numbers import plain
 
 
 def import_script(dataset: Dataset) -> str:
@@ -21,6 +23,7 @@ def import_script(dataset: Dataset) -> str:
             for column in columns.values()
             if column.value_labels
         ],
+        "scales": [_scale(each, names) for each in dataset.scales],
         "has_missing": any(column.missing for column in dataset.answers),
         "has_unasked": bool(dataset.asked) and not dataset.rows.scores.is_one_set,
         "unsorted": _vector(names[column.header] for column in _missorted_in_r(dataset)),
@@ -34,6 +37,17 @@ def literal(text: str) -> str:
     """In ASCII, so that the script reads the same in every locale."""
     spelt = (c if " " <= c <= "~" and c not in '"\\' else f"\\U{{{ord(c):x}}}" for c in text)
     return f'"{"".join(spelt)}"'
+
+
+def _scale(scale: ScaleColumn, names: dict[str, str]) -> dict[str, str]:
+    mirrors = ("NA" if item.mirror is None else plain(item.mirror) for item in scale.items)
+    return {
+        "name": names[scale.column.header],
+        "items": _vector(names[item.column.header] for item in scale.items),
+        "mirrors": _vector(mirrors),
+        "least": str(scale.scale.least_answered),
+        "method": literal(scale.scale.method),
+    }
 
 
 def _categories(dataset: Dataset, column: Column) -> dict[str, str]:

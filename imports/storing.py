@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from grading.models import Mark
 from imports import attempts
+from imports.questions.scales import add_scales
 from imports.review import Review, earlier_import
 from imports.staging import Stage
 from surveys.editing import history
@@ -41,6 +42,8 @@ def store(
                     question.all_options = [replace(each, from_answers=True) for each in found]
             with editing(survey, user, copying=True):
                 Question.objects.bulk_create(converted.questions)
+                drafts = {entry.draft.name: entry.draft for entry in review.plan.entries}
+                add_scales(survey, user, ((q, drafts[q.name]) for q in converted.questions))
         rows = _rows(review)
         batch = stage.reserve(survey, len(rows), review.digest, review.file_name)
         progress(0.2, _("Storing the responses"))

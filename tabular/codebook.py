@@ -32,6 +32,7 @@ HEADINGS = ["Column", "Label", "Type", "Level", "Cells", "Code", "Option", "Miss
 KNOWN_HEADINGS = (HEADINGS, HEADINGS[:-1])
 YES = "yes"
 CODES, LABELS = "codes", "labels"
+SCALE = "scale ({}, {}% answered)"  # The type of a named scale's column.
 ORDER_GUESSED = ", order guessed"  # Follows the type.
 
 DOCUMENT_HEADING = "Scorelens codebook (JSON; each line ends in a bar):"
@@ -47,6 +48,30 @@ class Description:
     cells: str = ""  # `CODES` or `LABELS`, if it has options.
     options: list[tuple[int, str]] = field(default_factory=list)
     missing: list[str] | None = None  # Those options' labels. None if the file does not say.
+
+
+@dataclass(frozen=True)
+class ScaleRule:
+    """How a named scale's column was worked out. Its items are listed as a question's options are,
+    each with the code 1, or -1 if it is reversed.
+    """
+
+    method: str
+    least_percent: int
+    # By each item's header, whether it is reversed.
+    items: dict[str, bool]
+
+    def description(self, header: str, label: str, level: str) -> Description:
+        items = [(-1 if is_reversed else 1, item) for item, is_reversed in self.items.items()]
+        kind = SCALE.format(self.method, self.least_percent)
+        return Description(header, label, kind, level, options=items, missing=[])
+
+    @classmethod
+    def of(cls, described: Description) -> "ScaleRule | None":
+        if not (found := details(SCALE, described.type, "(mean|sum|[0-9]{1,3})")):
+            return None
+        items = {item: code < 0 for code, item in described.options}
+        return cls(found[0], int(found[1]), items) if found[1].isdecimal() else None
 
 
 def details(pattern: str, header: str, gap: str = "(.+)") -> tuple[str, ...] | None:

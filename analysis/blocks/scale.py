@@ -22,9 +22,9 @@ from analysis.samples.groups import can_measure
 from analysis.samples.items import Items
 from analysis.samples.sample import Sample
 from analysis.stats import coefficients
+from analysis.stats.available_pairs import PAIRS_CONFLICT
 from analysis.stats.items import Verdict, item_statistics, looking_reversed, verdict
 from analysis.stats.moments import NEGLIGIBLE, Moments
-from analysis.stats.pairwise import PAIRS_CONFLICT
 from analysis.stats.reliability import badge, cronbach_alpha, score_sd, standard_error
 from common.direction import isolated
 from common.undefined import Figure
@@ -224,7 +224,8 @@ def _hint(
         step = _("Check whether %(names)s should be reverse-keyed at all.")
         return f"{opening} {step % {'names': listed(wrongly)}}"
     if scale:
-        return f"{opening} {_('If the wording bears that out, one click on the Scales page does that.')}"
+        step = _("If the wording bears that out, one click on the Scales page corrects it.")
+        return f"{opening} {step}"
     step = _(
         "If the wording bears that out, set “Reverse-keyed questions” in this block’s options."
     )

@@ -12,10 +12,9 @@ from analysis.reliability.wording import BADGE_LOOKS, coefficient
 from analysis.samples.measures import Measure
 from analysis.samples.privacy import withheld
 from analysis.samples.sample import Sample, UnavailableError
-from analysis.stats.estimate import limits
 from analysis.stats.group_means import compare_means
 from analysis.stats.reliability import badge, cronbach_alpha
-from analysis.totals import require_respondents
+from analysis.totals import limit_figures, require_respondents
 from common.direction import isolated
 from common.undefined import Figure, Undefined
 from grading.scales import scale_ends
@@ -96,7 +95,7 @@ def _summary(sample: Sample, scale: Scale) -> list[Figure]:
     (everybody,) = compare_means(scores, np.ones(len(scores), np.int16), 1).groups
     if sample.hides(everybody.n):
         return [withheld()] * 5
-    return [everybody.n, everybody.mean, everybody.sd, *limits(everybody.interval)]
+    return [everybody.n, everybody.mean, everybody.sd, *limit_figures(everybody.interval)]
 
 
 def _alpha(sample: Sample, scale: Scale) -> Figure:

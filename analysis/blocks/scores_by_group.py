@@ -20,11 +20,11 @@ from analysis.samples.groups import (
 from analysis.samples.measures import TOTAL, Measure, has_total, why_not_compared
 from analysis.samples.privacy import hidden_groups, withheld
 from analysis.samples.sample import Sample, UnavailableError
-from analysis.stats.estimate import limits
 from analysis.stats.group_means import MeanComparison, WelchTest, compare_means
 from analysis.stats.significance import SIGNIFICANCE
 from analysis.totals import (
     counted_scores,
+    limit_figures,
     pass_rate,
     require_respondents,
     score_notes,
@@ -175,7 +175,7 @@ def _of_measure(sample: Sample, by: Question, measure: Measure) -> Data:
 
 def _groups(labels: list[str], comparison: MeanComparison, rates: list[Figure]) -> list[Group]:
     return [
-        Group(label, each.n, each.mean, each.sd, *limits(each.interval), rate)
+        Group(label, each.n, each.mean, each.sd, *limit_figures(each.interval), rate)
         for label, each, rate in zip(labels, comparison.groups, rates, strict=True)
         if each.n or len(labels) <= MOST_GROUPS
     ]

@@ -9,14 +9,14 @@ from django.utils.translation import gettext as _
 from analysis.reliability.scored_test import why_withheld
 from analysis.samples.measures import require_confirmed_order
 from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample, UnavailableError
+from analysis.stats.available_pairs import pairwise_moments
 from analysis.stats.moments import Moments, moments
-from analysis.stats.pairwise import pairwise_moments
 from common.undefined import Undefined
 from grading.scales import item_values
 from surveys.models import Question
 from surveys.table.storage import Floats
 
-# Losing this share of those who answered something is worth an offer to use all available pairs.
+# Losing over this share of those who answered something is worth an offer to use all available pairs.
 MANY_LOST = 0.1
 
 
@@ -29,7 +29,7 @@ class Ratings:
 
     @property
     def loses_many(self) -> bool:
-        return self.available - self.used >= MANY_LOST * self.available
+        return self.available - self.used > MANY_LOST * self.available
 
 
 def ratings_of(
@@ -49,10 +49,10 @@ def ratings_of(
         return Ratings(_of_pairs(values, least), available, available)
     if (used := int(complete.sum())) < least:
         message = _("This needs at least %(need)d people who answered every question in the scale.")
-        offer = _("Scale Reliability’s option “All available pairs” does not.")
-        raise UnavailableError(
-            " ".join([message % {"need": least}, *[offer] * (available > least)])
-        )
+        sentences = [message % {"need": least}]
+        if available > least:
+            sentences.append(_("Scale Reliability can use all available pairs instead."))
+        raise UnavailableError(" ".join(sentences))
     return Ratings(moments(values.compress(complete, axis=1).T), used, available)
 
 

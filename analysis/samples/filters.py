@@ -68,7 +68,8 @@ class Filter:
 
     In a URL: `answer=12:3` (question and option ids, repeatable), `result=pass|fail`,
     `score_min` and `score_max` (percent), `since` and `until` (days in the survey's time zone),
-    and `tag=7` (a tag's id, repeatable).
+    `tag=7` (a tag's id), and `scale_min=2:3.5` and `scale_max` (a scale's id and a score).
+    The last three are repeatable.
     """
 
     answers: Mapping[Question, frozenset[int]] = field(default_factory=dict)
@@ -93,7 +94,8 @@ class Filter:
                 raise ValidationError(_("The filter names a question or option that is gone."))
             chosen.append((question, int(option)))
         tags = tags_with_ids(survey, query.getlist("tag"))
-        return replace(cls._build(survey, chosen, query), tags=tags)
+        built = replace(cls._build(survey, chosen, query), tags=tags)
+        return built.with_scales(limits_in(survey, query))
 
     @classmethod
     def from_names(cls, survey: Survey, conditions: Iterable[str]) -> Filter:
@@ -118,7 +120,7 @@ class Filter:
                 raise ValidationError(_("Write a filter as QUESTION=ANSWER."))
             else:
                 raise ValidationError(_("No question is named “%(name)s”.") % {"name": name})
-        return replace(cls._build(survey, chosen, limits), tags=tags)
+        return replace(cls._build(survey, chosen, limits), tags=tags).with_scales(on_scales)
 
     @classmethod
     def _build(
@@ -160,7 +162,8 @@ class Filter:
         pairs = [f"{q.pk}:{option}" for q, ids in self.answers.items() for option in sorted(ids)]
         limits = {n: plain(v) if isinstance(v, float) else v for n, v in self._limits.items()}
         tags = sorted(tag.pk for tag in self.tags)
-        return urlencode({"answer": pairs, "tag": tags, **limits}, doseq=True, safe=":")
+        parts = {"answer": pairs, "tag": tags, **limits}.items()
+        return urlencode([*parts, *(each.parameter for each in self.scales)], doseq=True, safe=":")
 
     def toggled(self, question: Question, option: int) -> Filter:
         """With this answer added, or taken out if it was there."""

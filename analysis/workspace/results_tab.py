@@ -26,6 +26,7 @@ from analysis.workspace.filtering import filter_query, sample_page
 from analysis.workspace.replies import go_to, refuse
 from common.direction import isolated
 from surveys.access import SurveyRequest
+from surveys.editing.scales import could_have_scales
 from surveys.types.naming import other_questions
 
 QUESTIONS_A_PAGE = 60
@@ -44,6 +45,7 @@ def results(request: SurveyRequest, sample: Sample) -> HttpResponse:
         "filter": sample.filter,
         "query": filter_query(request),
         "page": page,
+        "could_have_scales": could_have_scales(sample.questions),
     }
     if sample.size:
         summary = blocks["question-summary"]
@@ -51,6 +53,9 @@ def results(request: SurveyRequest, sample: Sample) -> HttpResponse:
             (q, draw(request, sample, summary, partial(summary.compute, sample, {"question": q})))
             for q in page
         ]
+    if sample.size and sample.scales and page.number == 1:
+        block = blocks["scale-scores"]
+        context["scales"] = draw(request, sample, block, partial(run, block, sample, {}))
     if sample.size and sample.survey.is_graded:
         shows_distribution = request.GET.get("show") == "distribution"
         block = blocks["score-distribution" if shows_distribution else "test-results"]

@@ -28,6 +28,8 @@ def sheets_of(dataset: Dataset) -> Iterator[Sheet]:
     described = (column.description(dataset.labelled) for column in columns)
     yield Sheet.of_rows(codebook.SHEET, codebook.HEADINGS, list(codebook.to_rows(described)))
     yield _frequencies(dataset)
+    if dataset.scales and dataset.sample.size:
+        yield _scales(run(blocks["scale-scores"], dataset.sample, {}))
     if dataset.scores.results:
         yield _scores(dataset)
         for name, key, lay_out in (
@@ -65,6 +67,18 @@ def _frequencies(dataset: Dataset) -> Sheet:
     headings = [_("Question"), _("Option"), _("Code"), _("Count"), share_heading, _("Text")]
     formats = {share_heading: PERCENT}
     return Sheet.of_rows(_("Observed Frequencies"), headings, rows, number_formats=formats)
+
+
+def _scales(data: Data) -> Sheet:
+    figures = {_("Mean"): "mean", _("SD"): "sd", _("Cronbach’s alpha"): "alpha"}
+    rows = []
+    for row in data["scales"]:
+        values = [row.respondents, *(getattr(row, name) for name in figures.values())]
+        why = " ".join(filter(None, dict.fromkeys(map(reason, values))))
+        rows.append([row.scale.name, row.items, *map(_number, values), why])
+    headings = [_("Scale"), _("Items"), _("Respondents"), *figures, _("Note")]
+    formats = dict.fromkeys(figures, THREE_DECIMALS)
+    return Sheet.of_rows(_("Scales"), headings, rows, number_formats=formats)
 
 
 def _scores(dataset: Dataset) -> Sheet:

@@ -19,6 +19,7 @@ from exports.columns import Column
 from exports.dataset import Dataset
 from exports.spss.missing import declared
 from exports.spss.names import by_spss_name, legal_names, shortened, within
+from exports.spss.scale_syntax import scale_syntax
 from exports.tables import early_days_as_text, texts_over
 from surveys.jobs.kinds import JobError
 from surveys.jobs.progress import Progress
@@ -72,7 +73,7 @@ def write_sav(dataset: Dataset, path: Path, progress: Progress) -> list[str]:
             variable_measure={name: column.measure.value for name, column in columns.items()},
             variable_format={name: shown for name in cells if (shown := _format(cells[name]))},
             missing_ranges={name: values for name, values in missing.items() if values},
-            note=[*notes, *codebook.to_documents(described)],
+            note=[*notes, *scale_syntax(dataset, columns), *codebook.to_documents(described)],
             row_compress=True,
         )
     finally:

@@ -1,14 +1,17 @@
 """The question sheet: a table with a row for each question."""
 
+from dataclasses import replace
 from difflib import get_close_matches
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from surveys.models import question_types
+from imports.questions.scales import check_scales
+from surveys.models import Question, question_types
+from surveys.types.rating import Rating
 from surveys.types.reading.base import split_list
 from surveys.types.reading.choices import OptionReader
-from surveys.types.reading.draft import Draft, Role
+from surveys.types.reading.draft import Draft, InScale, Role
 from tabular import limits, read_grid
 from tabular.errors import CellError, UnreadableError, at_cell
 from tabular.grid import Grid
@@ -20,15 +23,26 @@ from tabular.roles.preview import AROUND_A_LIST, Names
 from tabular.table import Table
 
 COLUMNS = ("question", "text", "type", "options", "answer", "points", "penalty")
-EXTRA_COLUMNS = ("tolerance", "partial", "explanation", "missing", "items")
+EXTRA_COLUMNS = (
+    "tolerance",
+    "partial",
+    "explanation",
+    "missing",
+    "items",
+    "scale",
+    "reverse",
+    "topics",
+)
 ROW_NAMES: Names = {RowRole.DATA: gettext_lazy("Question"), **AROUND_A_LIST}
 # The columns' own names, which are not translated since a sheet is read by them.
 COLUMN_NAMES: Names = {
     **{name: name for name in (*COLUMNS, *EXTRA_COLUMNS)},
     "skip": gettext_lazy("Left out"),
 }
+YES, NO = ("yes", "y", "true", "1", "x"), ("no", "n", "false", "0")
 OTHER_NAMES = {"key": "answer", "answers": "answer", "correct answer": "answer"}
 OTHER_NAMES |= {"point": "points", "choices": "options", "question text": "text"}
+OTHER_NAMES |= {"scales": "scale", "subscale": "scale", "reversed": "reverse", "topic": "topics"}
 
 
 def read_sheet(data: bytes, encoding: str = "") -> list[Draft]:
@@ -60,6 +74,7 @@ def sheet_questions(grid: Grid, reading: Reading) -> list[Draft]:
         drafts[draft.name] = draft
     if not drafts:
         raise UnreadableError(_("The question sheet lists no questions."))
+    check_scales(list(drafts.values()))
     return list(drafts.values())
 
 
@@ -150,7 +165,22 @@ def _read_cell(draft: Draft, column: str, cell: str) -> None:
         case "penalty":  # Taken off whether it is written 0.25 or -0.25.
             draft.penalty = amount(cell.lstrip("-−"))
         case "partial":
-            draft.partial_credit = loosely(cell) in ("yes", "y", "true", "1", "x")
+            draft.partial_credit = loosely(cell) in YES
+        case "topics":
+            draft.topics = list(dict.fromkeys(split_list(cell)))
+            if any(len(topic) > 100 for topic in draft.topics):
+                raise CellError(_("A topic can have at most 100 characters."))
+        case "scale":
+            draft.read_as(draft.type_or_role or Rating.key)
+            if draft.role or not draft.kind.as_measure(Question(type=draft.type)):
+                raise CellError(_("Only a rating or a number can be in a scale."))
+            draft.scales = list(map(InScale, dict.fromkeys(split_list(cell))))
+        case "reverse":
+            if loosely(cell) not in (*YES, *NO):
+                raise CellError(_("Write “yes”, or leave this empty."))
+            if loosely(cell) in YES and not draft.scales:
+                raise CellError(_("Name the scale in which this question is reversed."))
+            draft.scales = [replace(s, is_reversed=loosely(cell) in YES) for s in draft.scales]
         case _:
             setattr(draft, column, cell)
 

@@ -13,7 +13,7 @@ from surveys.models import question_types
 from surveys.table.storage import Mask
 from surveys.types.identifier import Identifier
 from surveys.types.number import Number
-from surveys.types.reading.draft import Draft, Role
+from surveys.types.reading.draft import Draft, InScale, Role
 from surveys.types.score import Score
 from surveys.types.single import SingleChoice
 from surveys.types.text import ShortText
@@ -36,6 +36,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         table = _without_formula_guards(table)
     columns = dict(zip(table.headers, table.columns, strict=True))
     layout = Layout([], table.row_numbers)
+    scales = _read_scales(columns, table.codebook)
     _read_details(columns, layout)
     scores = _read_scores(columns, layout)
     missing = _put_back_missing(columns)
@@ -45,6 +46,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
         if entry.draft.missing is None:
             entry.draft.missing = missing.get(entry.header)
         entry.not_asked = not_asked.get(entry.header)
+        entry.draft.scales = scales.get(entry.header, [])
         if entry.header in scores:
             _score(entry, *scores.pop(entry.header), layout)
         elif entry.draft.type == Score.key:  # It was not graded.
@@ -71,6 +73,28 @@ def _take(columns: dict[str, Column], pattern: str) -> tuple[str, Column] | None
         if found := codebook.details(pattern, header):
             return found[0], columns.pop(header)
     return None
+
+
+def _read_scales(
+    columns: dict[str, Column], described: dict[str, codebook.Description]
+) -> dict[str, list[InScale]]:
+    """By header, the scales that each question is in. Their scores are worked out afresh.
+
+    A scale stays a column of numbers if an item is gone, or is reversed and has no known ends.
+    """
+    places = defaultdict(list)
+    for header in [header for header in columns if header in described]:
+        if (rule := codebook.ScaleRule.of(described[header])) is None:
+            continue
+        has_ends = {item for item in rule.items if item in described and described[item].options}
+        is_whole = len(rule.items) > 1 and rule.items.keys() <= columns.keys()
+        if is_whole and all(item in has_ends for item, turned in rule.items.items() if turned):
+            del columns[header]
+            for item, is_reversed in rule.items.items():
+                places[item].append(InScale(header, is_reversed, rule.method, rule.least_percent))
+        else:
+            described[header] = replace(described[header], type=Number.key, options=[])
+    return places
 
 
 def _read_details(columns: dict[str, Column], layout: Layout) -> None:

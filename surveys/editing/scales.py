@@ -16,6 +16,11 @@ NAME_LIMIT = 100
 MOST_SCALES = 200
 
 
+def could_have_scales(questions: Iterable[Question]) -> bool:
+    """Whether to offer them: a quiz has no use for scales."""
+    return sum(bool(q.kind.as_measure(q)) and not q.earns_credit for q in questions) > 1
+
+
 def add(
     survey: Survey, user: User | None, name: str, questions: Iterable[Question], **fields: Any
 ) -> Scale:

@@ -8,7 +8,10 @@
 # with_labels()   the same with options as factors: for tables and plots, not for kappa or alpha
 # categories      each question's codes and labels
 # ratings(a, b)   two raters' columns, for irr::kappa2() or psych::cohen.kappa()
-# rater_kappa()   Cohen's kappa, plain and quadratic, with unused options kept in the weights{% if points %}
+# rater_kappa()   Cohen's kappa, plain and quadratic, with unused options kept in the weights{% if scales %}
+# scales          each named scale's items, and how it is scored; its scores are a column of responses
+# scale_items(s)  the items of the scale named s, after reversal, for psych::alpha()
+# scale_score(s)  its scores, worked out again from those items{% endif %}{% if points %}
 # item_points     the points for each item, for psych::alpha()
 # item_binary     the same as 0 or 1, on which alpha is KR-20{% endif %}
 
@@ -69,7 +72,28 @@ rater_kappa <- function(a, b, data = responses) {
   psych::cohen.kappa(pair, levels = attr(pair, "places"))
 }
 
-writeLines(c({% for note in notes %}
+{% if scales %}# A reversed answer is subtracted from `mirror`, its question's lowest plus its highest value.
+scales <- list()
+{% for each in scales %}scales[[{{ each.name }}]] <- list(
+  items = {{ each.items }},
+  mirror = {{ each.mirrors }},
+  least_answered = {{ each.least }},
+  method = {{ each.method }})
+{% endfor %}
+scale_items <- function(name, data = responses) {
+  items <- data[scales[[name]]$items]
+  items[] <- Map(function(x, mirror) if (is.na(mirror)) x else mirror - x, items, scales[[name]]$mirror)
+  items
+}
+
+# In a sum, a skipped item counts as the mean of the person's other answers.
+scale_score <- function(name, data = responses) {
+  items <- scale_items(name, data)
+  score <- rowMeans(items, na.rm = TRUE) * if (scales[[name]]$method == "sum") ncol(items) else 1
+  unname(replace(score, rowSums(!is.na(items)) < scales[[name]]$least_answered, NA))
+}
+
+{% endif %}writeLines(c({% for note in notes %}
   {{ note }},{% endfor %}
   sprintf("Loaded %d responses into `responses`.", nrow(responses))))
 {% if unsorted %}

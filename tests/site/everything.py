@@ -5,7 +5,7 @@ from django.urls import get_resolver, reverse
 from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.publishing import share_view
 from imports.models import Upload
-from surveys.editing import keys
+from surveys.editing import keys, scales
 from surveys.models import Participant
 from surveys.models.job import Job
 from tests.factories import add_question, answer, make_survey, make_user
@@ -32,6 +32,8 @@ class Everything:
         self.people["administrator"] = make_user("administrator", is_superuser=True)
         choice = add_question(survey, answer="A")
         written = add_question(survey, "text", key={"accepted": ["a"], "mark_others": True})
+        ratings = [add_question(survey, "rating", name=name, points=0) for name in ("R1", "R2")]
+        scale = scales.add(survey, self.owner, "Calm", ratings)
         person = Participant.objects.create(survey=survey, name="Student 1")
         answer(survey, "A", "b", participant=person, receipt="receipt")
         view = create_view(survey, "Report")
@@ -43,6 +45,7 @@ class Everything:
         self.values = {
             "survey_id": survey.pk,
             "question_id": written.pk,
+            "scale_id": scale.id,
             "number": 1,
             "round": 1,
             "person_id": person.pk,
@@ -64,6 +67,7 @@ class Everything:
         }
         self.by_prefix = {
             "api-question": {"pk": choice.pk},
+            "api-scale": {"pk": scale.id},
             "api-view": {"pk": view.pk},
             "api-key-change": {"pk": applied.pk},
             "key-change-undo": {"change_id": applied.pk},

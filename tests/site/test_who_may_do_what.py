@@ -38,6 +38,8 @@ PAGES = [
     (ANALYSTS, "survey-view view-* save-to-view survey-compare* survey-agreement key-history"),
     (ANALYSTS, "survey-gradebook gradebook-download survey-export* marking-agreement"),
     (ANALYSTS, "question-choices"),
+    (ANALYSTS, "scales"),
+    (EDITORS, "scale-*"),
     (MARKERS, "survey-marking marking-*"),
     (EDITORS, "survey-questions outline-* markdown-preview image-upload survey-answer-key"),
     (EDITORS, "survey-open survey-status survey-settings survey-enable-grading survey-preview"),
@@ -52,6 +54,7 @@ ENDPOINTS = [
     (ANYONE, ANYONE, "api-schema"),
     (SIGNED_IN, SIGNED_IN, "api-survey-list"),
     (MEMBERS, EDITORS, "api-survey-detail"),
+    (ANALYSTS, EDITORS, "api-scale-*"),
     (ANALYSTS, ANALYSTS, "api-view-* api-block-* api-export*"),
     (ANALYSTS, EDITORS, "api-question-* api-response-* api-key-change-*"),
 ]

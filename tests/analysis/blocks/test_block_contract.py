@@ -8,7 +8,7 @@ from analysis.blocks import blocks
 from analysis.blocks.base import Category
 from analysis.results import as_json, run
 from analysis.samples.sample import Sample, UnavailableError
-from surveys.editing import keys
+from surveys.editing import keys, scales
 from tests.factories import add_question, add_rows, make_survey
 
 ENOUGH_PEOPLE = 120
@@ -28,6 +28,7 @@ def exam(people, questions=6, asks=lambda person, place: True):
     for place, name in enumerate(["R1", "R2"]):
         add_question(survey, "rating", name=name, points=0)
         columns[name] = [1 + (n + place * (n % 3)) % 5 for n in range(people)]
+    scales.add(survey, None, "Calm", survey.questions.filter(type="rating"))
     for place in range(questions):
         name = add_question(survey, answer="A").name
         columns[name] = [
@@ -111,6 +112,7 @@ def test_a_question_that_nobody_was_given_moves_no_figure_of_any_quiz_block():
 def test_every_quiz_block_and_no_other_needs_grading():
     survey = exam(10)
     keys.change(survey, None, is_graded=False)
+    scales.remove(survey, None, 1)  # Scores by Group would show the scale.
     for block in blocks.values():
         refused = compute(block, survey).get("reason") == "Enable grading on this survey"
         assert refused == (block.category == Category.QUIZ), block.key
