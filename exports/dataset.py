@@ -1,6 +1,6 @@
 """The one dataset that every format writes: a row for each response, and what to say about it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
@@ -15,6 +15,7 @@ from analysis.naming import listed
 from analysis.samples.sample import Sample
 from exports import people
 from exports.columns import Column, narrowed
+from exports.scales import ScaleColumn, has_guessed_order, scale_columns
 from exports.scores import ScoreColumns, is_item, item_headers, score_columns
 from exports.shared_codes import Coding, codings
 from grading.cohort import Cohort
@@ -36,17 +37,22 @@ class Dataset:
     asked: list[Column]  # One for each question that somebody was not given.
     scores: ScoreColumns
     codings: dict[Question, Coding]
+    scales: Sequence[ScaleColumn] = ()
 
     @property
     def columns(self) -> list[Column]:
-        return [*self.details, *self.answers, *self.asked, *self.scores]
+        return [*self.details, *self.answers, *self.asked, *self._derived]
 
     @property
     def spreadsheet_columns(self) -> list[Column]:
         """For formats that cannot declare a number to be missing."""
         split = [column.with_missing_apart(self.labelled) for column in self.answers]
         apart = [column for parts in split for column in parts[1:]]
-        return [*self.details, *(parts[0] for parts in split), *apart, *self.asked, *self.scores]
+        return [*self.details, *(parts[0] for parts in split), *apart, *self.asked, *self._derived]
+
+    @property
+    def _derived(self) -> list[Column]:
+        return [*(scale.column for scale in self.scales), *self.scores]
 
     def table(self, columns: Iterable[Column] | None = None) -> pa.Table:
         return pa.table({c.header: c.cells(self.labelled) for c in columns or self.columns})
@@ -84,6 +90,9 @@ class Dataset:
                 "question’s editor before you rely on weighted kappa or another ordinal figure."
             )
             notes.append(message % {"names": listed(guessed)})
+        if unscored := [scale.name for scale in self.sample.scales if has_guessed_order(scale)]:
+            message = _("Until then, these scales are left out: %(names)s.")
+            notes.append(message % {"names": ", ".join(unscored)})
         return notes
 
 
@@ -115,7 +124,10 @@ def build(
     ]
     progress(0.6)
     asked, scores = list(_asked_columns(rows, questions, names)), score_columns(rows, names)
-    return Dataset(sample, rows, labelled, details, answers, asked, scores, codes)
+    dataset = Dataset(sample, rows, labelled, details, answers, asked, scores, codes)
+    taken |= {column.header for column in dataset.columns}
+    scales = [scale for scale in sample.scales if not has_guessed_order(scale)]
+    return replace(dataset, scales=list(scale_columns(scales, rows.table, answers, taken)))
 
 
 def rows_of(sample: Sample) -> Cohort:

@@ -9,11 +9,13 @@ from django.utils.translation import gettext as _
 from imports.planning.kinds import type_without_cells
 from imports.questions.building import question_from
 from imports.questions.found import Found
+from imports.questions.scales import add_scales
 from surveys.editing import questions
 from surveys.editing.context import editing
 from surveys.editing.rules import MOST_QUESTIONS
 from surveys.models import Question, ScoreChange, Survey
 from surveys.types.offered import offered_types
+from surveys.types.reading.draft import Draft
 from tabular.errors import CellError, UnreadableError
 
 NAME_LIMIT = 60
@@ -21,6 +23,10 @@ NAME_LIMIT = 60
 
 def questions_for(survey: Survey, found: Found) -> list[Question]:
     """Checked questions under names that are free. A draft that fails joins those left out."""
+    return [question for question, _draft in _built(survey, found)]
+
+
+def _built(survey: Survey, found: Found) -> list[tuple[Question, Draft]]:
     taken = set(survey.questions.values_list("name", flat=True))
     numbered = (f"Q{number}" for number in count(len(taken) + 1))
     wanted = {draft.name for draft in found.drafts}
@@ -34,7 +40,7 @@ def questions_for(survey: Survey, found: Found) -> list[Question]:
             if draft.role or draft.kind not in offered_types():
                 raise CellError(_("This type describes a column of a file, not a question."))
             draft.reader.complete(draft, ())
-            built.append(question_from(draft))
+            built.append((question_from(draft), draft))
             taken.add(draft.name)
         except CellError as error:
             found.leave_out(draft.line, draft.text or draft.name, error)
@@ -46,10 +52,12 @@ def questions_for(survey: Survey, found: Found) -> list[Question]:
 def add_questions(survey: Survey, found: Found, user: User) -> tuple[int, ScoreChange | None]:
     """How many there are, and the proposal that holds them all if they could move scores."""
     with editing(survey, user) as edit:
-        built = questions_for(survey, found)
+        pairs = _built(survey, found)
+        built = [question for question, _draft in pairs]
         for position, question in enumerate(built, questions.next_position(survey)):
             question.survey, question.position = survey, position
         Question.objects.bulk_create(built)
         survey.is_graded |= any(question.key for question in built)
         survey.save()
+        add_scales(survey, user, pairs)
     return len(built), edit.proposal
