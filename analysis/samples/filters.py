@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from analysis.samples.groups import can_group, members
-from analysis.samples.scale_limits import HIGHEST, LOWEST, ScaleLimit, limit_named
+from analysis.samples.scale_limits import HIGHEST, LOWEST, ScaleLimit, limit_named, limits_in
 from analysis.samples.tag_filter import have_tags, tag_labels, tags_named, tags_with_ids
 from common.direction import isolated
 from common.markup import plain_text

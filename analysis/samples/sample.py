@@ -89,6 +89,7 @@ class Sample:
             # Whoever answered a follow-up met its condition.
             if question in dictated and (rule := flow.rules.get(question)):
                 dictated.update(flow.sources[pk] for pk in rule.source_ids)
+        dictated |= self.filter.scale_questions
         return [question for question in self.questions if question in dictated]
 
     @property

@@ -14,6 +14,7 @@ from common.direction import isolated
 from surveys.building import readiness
 from surveys.conditions import Flow, in_words
 from surveys.editing.outline import Item, Outline
+from surveys.editing.scales import could_have_scales
 from surveys.models import Question, Survey, Treatment
 from surveys.types.authoring import Entry, Listing
 from tabular.numbers import plain
@@ -103,6 +104,7 @@ def context_of(outline: Outline, items: list[Item]) -> dict[str, Any]:
         "outline": outline,
         "cards": [every[item.key] for item in items],
         "stamps": " ".join(f"{key}:{each.stamp}" for key, each in every.items()),
+        "could_have_scales": could_have_scales(outline.questions),
         "total_points": plain(points),
         "problem_count": len(problems),
     }

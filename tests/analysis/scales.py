@@ -1,8 +1,10 @@
 """Surveys with named scales."""
 
+import json
+
 from surveys.editing import scales
 from surveys.editing.context import editing
-from tests import reference
+from tests import needs, reference
 from tests.factories import add_question, add_rows, make_survey
 
 LABELS = ["Never", "It’s 'rare', and the label is long enough to be cut", "Often", "Always"]
@@ -31,10 +33,14 @@ def calm_survey(owner=None, times=1, **rule):
     return survey
 
 
+def big_five_facts():
+    return json.loads(needs.shared("reference/more/big-five-scales.expected.json").read_text())
+
+
 def big_five(owner=None):
     survey = make_survey(owner, is_graded=False)
     with editing(survey, owner):
-        for name, design in reference.facts("more/big-five-scales")["design"]["scales"].items():
+        for name, design in big_five_facts()["design"]["scales"].items():
             fields = {"options": list("123456"), "points": 0}
             items = [add_question(survey, "rating", name=n, **fields) for n in design["items"]]
             reverse = [item for item in items if item.name in design["reversed"]]

@@ -17,7 +17,7 @@ from imports.saved.design import duplicate
 from surveys.editing import questions, scales
 from surveys.models import scales_of
 from tests import needs, reference
-from tests.analysis.scales import SCORES, big_five, calm_survey
+from tests.analysis.scales import SCORES, big_five, big_five_facts, calm_survey
 from tests.factories import add_question, add_rows, change, make_survey, result
 
 pytestmark = pytest.mark.django_db
@@ -76,7 +76,7 @@ def test_a_number_is_reversed_only_between_stated_ends():
 
 def test_scores_group_means_and_pairwise_alphas_match_r():
     survey = big_five()
-    expected = reference.facts("more/big-five-scales")["expected"]["scores"]
+    expected = big_five_facts()["expected"]["scores"]
     alphas = json.loads(needs.shared("reference/big-five.expected.json").read_text())["expected"]
     for row in result(survey, "scale-scores")["scales"]:
         name, wanted = row.scale.name, expected[row.scale.name]
