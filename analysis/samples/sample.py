@@ -82,7 +82,7 @@ class Sample:
     @cached_property
     def filtered_questions(self) -> list[Question]:
         """The questions whose answers the filter fixes. No verdict or finding may be about them."""
-        if not (dictated := set(self.filter.answers)):
+        if not (dictated := set(self.filter.answers)) and not self.filter.scales:
             return []
         flow = Flow.load(self.survey, self.questions)
         for question in reversed(self.questions):
