@@ -28,7 +28,8 @@ FILTER = OpenApiParameter(
     OpenApiTypes.STR,
     many=True,
     explode=True,
-    description="QUESTION=ANSWER, result=pass or fail, score_min=N, score_max=N, since=DATE or "
+    description="QUESTION=ANSWER, SCALE>=N, SCALE<=N, "
+    "result=pass or fail, score_min=N, score_max=N, since=DATE or "
     "until=DATE. Repeat it to combine conditions.",
 )
 

@@ -40,7 +40,7 @@ def _recode(column: Column, name: str, into: str) -> Iterator[str]:
 
 def _quoted(text: str) -> list[str]:
     """In short pieces. One that holds a line break or the like is written as bytes."""
-    size = 28 if text.isascii() and text.isprintable() else 7
+    size = (28 if text.isascii() else 14) if text.isprintable() else 7
     pieces = (text[start : start + size] for start in range(0, len(text), size))
     return [
         "'{}'".format(piece.replace("'", "''"))
