@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from surveys.models import question_types
+from surveys.models.scale import USUAL_LEAST_PERCENT, Scale
 from surveys.types.missing import sounds_missing
 from surveys.types.reading.base import Reader
 from tabular.options import Options, letter_aliases
@@ -17,6 +18,16 @@ class Role(StrEnum):
 
     SUBMITTED = "submitted"
     SKIP = "skip"
+
+
+@dataclass(frozen=True)
+class InScale:
+    """A draft's place in a named scale."""
+
+    name: str
+    is_reversed: bool = False
+    method: str = Scale.Method.MEAN.value
+    least_percent: int = USUAL_LEAST_PERCENT
 
 
 @dataclass
@@ -39,6 +50,7 @@ class Draft:
     tolerance: float = 0
     explanation: str = ""
     topics: list[str] = field(default_factory=list)
+    scales: list[InScale] = field(default_factory=list)
     role: Role | None = None  # In place of a type.
     parts: list[str] = field(default_factory=list)  # Its prompts, items or blanks.
     choices: dict[str, list[str]] = field(
