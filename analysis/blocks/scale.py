@@ -13,6 +13,7 @@ from analysis.blocks.base import Block, Category, Data, Finding, Options, Urgenc
 from analysis.blocks.options import ItemsField, OptionsForm, QuestionsField
 from analysis.naming import listed
 from analysis.reliability import wording
+from analysis.reliability.available_pairs import PAIRS_CONFLICT
 from analysis.reliability.citing import cite_scale
 from analysis.reliability.item_verdicts import SCALE_WORDS, alpha_gain
 from analysis.reliability.ratings import ratings_of, why_unjudged
@@ -22,7 +23,6 @@ from analysis.samples.groups import can_measure
 from analysis.samples.items import Items
 from analysis.samples.sample import Sample
 from analysis.stats import coefficients
-from analysis.stats.available_pairs import PAIRS_CONFLICT
 from analysis.stats.items import Verdict, item_statistics, looking_reversed, verdict
 from analysis.stats.moments import NEGLIGIBLE, Moments
 from analysis.stats.reliability import badge, cronbach_alpha, score_sd, standard_error

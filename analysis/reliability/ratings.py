@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from django.utils.translation import gettext as _
 
+from analysis.reliability.available_pairs import pairwise_moments
 from analysis.reliability.scored_test import why_withheld
 from analysis.samples.measures import require_confirmed_order
 from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample, UnavailableError
-from analysis.stats.available_pairs import pairwise_moments
 from analysis.stats.moments import Moments, moments
 from common.undefined import Undefined
 from grading.scales import item_values

@@ -16,7 +16,7 @@ from grading.scales import scale_scores
 from imports.saved.design import duplicate
 from surveys.editing import questions, scales
 from surveys.models import scales_of
-from tests import needs, reference
+from tests import needs
 from tests.analysis.scales import SCORES, big_five, big_five_facts, calm_survey
 from tests.factories import add_question, add_rows, change, make_survey, result
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from analysis.stats import (
     assumptions,
-    available_pairs,
     binning,
     coefficients,
     crosstab,
@@ -186,9 +185,6 @@ FIGURES = {
     "moments.Moments.total_variance": lambda: exam().total_variance,
     "moments.Moments.variances": lambda: exam().variances,
     "moments.moments": exam,
-    "available_pairs.pairwise_moments": lambda: available_pairs.pairwise_moments(
-        np.where(ASKED, POINTS, np.nan)
-    ),
     "pairwise.alphas_if_deleted": lambda: pairwise.alphas_if_deleted(drawn()),
     "pairwise.estimate_alpha": lambda: pairwise.estimate_alpha(drawn()),
     "pairwise.pairwise": drawn,

@@ -410,8 +410,6 @@ given <- ifelse(asked == 1, points, NA)
 covariances <- cov(given, use = "pairwise.complete.obs")
 expect("pairwise.pairwise",
   list(respondents = people, counts = crossprod(asked), covariance = covariances))
-expect("available_pairs.pairwise_moments", list(
-  respondents = min(crossprod(asked)), means = unname(colMeans(given, na.rm = TRUE)), covariance = covariances))
 # Formula: the variances and covariances of each person's own questions, averaged over people.
 estimate <- function(kept) {
   own <- apply(asked, 1, function(row) {
