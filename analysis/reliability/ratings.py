@@ -16,7 +16,7 @@ from grading.scales import item_values
 from surveys.models import Question
 from surveys.table.storage import Floats
 
-# Losing over this share of those who answered something is worth an offer to use all available pairs.
+# If complete cases lose more than this share of the people, all available pairs are offered.
 MANY_LOST = 0.1
 
 
