@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("surveys.jobs.urls")),
     path("", include("grading.urls")),
     path("", include("analysis.workspace.urls")),
+    path("", include("analysis.workspace.scales.urls")),
     path("", include("analysis.calculators.urls")),
     path("", include("responses.urls")),
     path("", include("exports.urls")),

@@ -18,7 +18,8 @@ from analysis.results import checked_options
 from analysis.samples.groups import can_measure, grouping_of, is_graded
 from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample, UnavailableError
 from grading.cohort import Cohort
-from surveys.models import Question
+from grading.scales import scale_scores
+from surveys.models import Question, scales_of
 from surveys.table.storage import Mask
 
 EVERYBODY = ""
@@ -118,6 +119,8 @@ def _groups(cohort: Cohort, dividers: list[Any]) -> Iterator[tuple[str, Mask]]:
     if "@pass" in dividers:
         yield "result:pass", cohort.scores.passed
         yield "result:fail", cohort.scores.failed
+    for scale in scales_of(cohort.survey, cohort.questions):
+        yield f"scale {scale.id}", ~np.isnan(scale_scores(scale, cohort.table))
     for question in cohort.questions:
         if grouping := grouping_of(question):
             if {"question": question.pk} in dividers:

@@ -37,6 +37,8 @@ def run(bench: Bench) -> None:
         with bench.site.serving() as server:
             survey = Survey(server.owner, survey_id)
             survey.read("/")
+            scale = {"name": "Ratings", "questions": ["R1", "R2", "R3"], "reverse": ["R3"]}
+            survey.owner.api(f"{survey.path}/scales/", scale, "POST")
             first = timed(lambda survey=survey: survey.read(survey.view(template="assessment")))
             rows["first report after an import and a restart"].append(first)
             peaks.append(_measure(server, survey, rows))
@@ -95,6 +97,7 @@ def _pages(survey: Survey) -> dict[str, str]:
         "gradebook": f"{path}/gradebook/",
         "spellings": f"{path}/marking/{ids['Q25']}/spellings/",
         "Results tab": f"{path}/results/",
+        "Scales": f"{path}/scales/",
         "filter panel": f"{path}/filter/",
         "Compare Responses": f"{path}/compare/?by=Department",
         "key-change preview": survey.owner.post(f"{path}/key-changes/new/", proposal).location,

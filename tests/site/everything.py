@@ -5,7 +5,7 @@ from django.urls import get_resolver, reverse
 from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.publishing import share_view
 from imports.models import Upload
-from surveys.editing import keys, scales
+from surveys.editing import keys, questions, scales
 from surveys.models import Participant
 from surveys.models.job import Job
 from tests.factories import add_question, answer, make_survey, make_user
@@ -34,6 +34,7 @@ class Everything:
         written = add_question(survey, "text", key={"accepted": ["a"], "mark_others": True})
         ratings = [add_question(survey, "rating", name=name, points=0) for name in ("R1", "R2")]
         scale = scales.add(survey, self.owner, "Calm", ratings)
+        questions.set_removed(survey, ratings, self.owner, removed=True)
         person = Participant.objects.create(survey=survey, name="Student 1")
         answer(survey, "A", "b", participant=person, receipt="receipt")
         view = create_view(survey, "Report")

@@ -21,7 +21,7 @@ from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.publishing import share_view
 from grading import marks
 from imports import uploads
-from surveys.editing import keys
+from surveys.editing import keys, scales
 from surveys.models import Participant
 from tests.factories import add_question, add_rows, answer, make_survey, make_user
 from tests.site.everything import Everything, routes
@@ -96,6 +96,7 @@ class Tour(Everything):
         self.group = self._add("Class", "Your class?", options=labels("Day|Evening"), points=0)
         scale = {"options": labels("Poor|Fair|Good"), "grid": typed("Rate these"), "points": 0}
         self.ratings = [self._add(name, name, "rating", **scale) for name in ("Pace", "Notes")]
+        scales.add(self.survey, self.owner, typed("Teaching"), self.ratings)
         other = [typed("Bus"), {"label": typed("Other"), "is_other": True}]
         self._add("Travel", "How do you travel?", "multiple", options=other, points=0)
         self._add("Hours", "Hours of study?", "number", points=0)

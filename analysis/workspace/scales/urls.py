@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+from analysis.workspace.scales import pages
+
+scale_patterns = [
+    path("", pages.list_scales, name="scales"),
+    path("new/", pages.edit_scale, name="scale-new"),
+    path("<int:scale_id>/", pages.edit_scale, name="scale-edit"),
+    path("<int:scale_id>/reverse/", pages.reverse_items, name="scale-reverse"),
+    path("<int:scale_id>/delete/", pages.delete_scale, name="scale-delete"),
+]
+urlpatterns = [path("surveys/<int:survey_id>/scales/", include(scale_patterns))]
