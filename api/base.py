@@ -90,4 +90,4 @@ class SurveyEndpoints(Endpoints):
     @cached_property
     def sample(self) -> Sample:
         conditions = self.request.query_params.getlist("filter")
-        return Sample(self.survey, Filter.from_names(self.survey, conditions))
+        return Sample(self.survey, Filter.from_names(self.survey, conditions), reader=self.user)

@@ -9,6 +9,7 @@ from analysis.samples.filters import Filter
 from analysis.samples.rare_labels import without_rare_labels
 from analysis.samples.tag_filter import without_names
 from grading.cohort import Cohort
+from surveys.access import Reader
 from surveys.conditions import Flow
 from surveys.models import Question, Scale, Survey, scales_of
 
@@ -26,6 +27,8 @@ class Sample:
     prose: bool = False
     # Responses with a higher number are left out.
     last_number: int | None = None
+    # Whose rights count when a block reads another survey.
+    reader: Reader = None
 
     @cached_property
     def questions(self) -> list[Question]:

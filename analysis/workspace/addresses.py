@@ -33,9 +33,10 @@ def view_page(page: Callable[Concatenate[SurveyRequest, View, ...], HttpResponse
     return survey_page(Action.ANALYSE)(found)
 
 
-def view_sample(request: HttpRequest, view: View) -> Sample:
+def view_sample(request: SurveyRequest, view: View) -> Sample:
     """Under the address's filter, or else the view's own. May raise `ValidationError`."""
-    return Sample(view.survey, Filter.from_query(view.survey, filter_query(request) or view.filter))
+    filter = Filter.from_query(view.survey, filter_query(request) or view.filter)
+    return Sample(view.survey, filter, reader=request.user)
 
 
 def view_address(request: HttpRequest, view: View, *, editing: bool = False) -> str:

@@ -47,7 +47,7 @@ def sample_page(page: Callable[Concatenate[SurveyRequest, Sample, ...], HttpResp
     @wraps(page)
     def filtered(request: SurveyRequest, survey: Survey, /, **kwargs: Any) -> HttpResponseBase:
         try:
-            sample = Sample(survey, Filter.from_query(survey, request.GET))
+            sample = Sample(survey, Filter.from_query(survey, request.GET), reader=request.user)
         except ValidationError as error:
             return refuse_filter(request, error)
         return page(request, sample, **kwargs)

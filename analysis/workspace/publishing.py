@@ -19,6 +19,7 @@ from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample
 from analysis.workspace.cards import headlines, placed_card
 from analysis.workspace.census import Census
 from common.tokens import new_token
+from surveys.access import Reader
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,11 @@ class Edition:
     responses_until: datetime
 
     @classmethod
-    def of(cls, view: View) -> "Edition":
+    def of(cls, view: View, publisher: Reader = None) -> "Edition":
         """Raises `ValidationError` for a stale filter: dropping it would share more than meant."""
-        sample = Sample(view.survey, Filter.from_query(view.survey, view.filter), public=True)
+        sample = Sample(
+            view.survey, Filter.from_query(view.survey, view.filter), public=True, reader=publisher
+        )
         return cls(view, list(view.placements.all()), sample, timezone.now())
 
     def without_newer_responses(self, publication: Publication) -> "Edition":
@@ -57,7 +60,7 @@ class Edition:
     def drawn(self) -> dict[str, Any]:
         """The fields of its `Publication`.
 
-        It is drawn without a request, so it shows no user's rights.
+        It is drawn without a request, so it shows no user's controls.
         """
         view, sample, now = self.view, self.sample, timezone.now()
         with timezone.override(view.survey.zone):
@@ -114,7 +117,7 @@ def plan_update(publication: Publication, latest: Edition) -> Update:
 
 def share_view(view: View, user: User | None = None) -> Publication:
     """Publishes the view under a new link, or updates the link that it has as far as is safe."""
-    latest = Edition.of(view)
+    latest = Edition.of(view, user)
     if (publication := publication_of(view)) is None:
         fields = latest.drawn() | {"made_by": user}
         return Publication.objects.get_or_create(view=view, defaults=fields)[0]
@@ -130,7 +133,7 @@ def share_view(view: View, user: User | None = None) -> Publication:
 
 def replace_link(view: View, token: str, user: User) -> None:
     """A new link with the latest figures, in place of the one with this token."""
-    fields = Edition.of(view).drawn() | {"token": new_token(), "made_by": user}
+    fields = Edition.of(view, user).drawn() | {"token": new_token(), "made_by": user}
     Publication.objects.filter(view=view, token=token).update(**fields)
 
 

@@ -62,7 +62,7 @@ def shared_view(request: HttpRequest, token: str) -> HttpResponse:
 def _dialog(request: SurveyRequest, view: View) -> dict[str, Any]:
     publication = publishing.publication_of(view)
     try:
-        latest = publishing.Edition.of(view)
+        latest = publishing.Edition.of(view, request.user)
     except ValidationError:
         latest = None
     return {

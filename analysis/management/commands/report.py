@@ -7,6 +7,7 @@ from django.core.management import CommandError, CommandParser
 from analysis.results import as_json, block_named, run
 from analysis.samples.filters import Filter
 from analysis.samples.sample import Sample, UnavailableError
+from surveys.access import OPERATOR
 from surveys.commands import SurveyCommand, survey_with_id
 
 
@@ -26,7 +27,7 @@ class Command(SurveyCommand):
         if not all("=" in option for option in given["option"]):
             raise CommandError("Write an option as NAME=VALUE.")
         options = dict(option.split("=", 1) for option in given["option"])
-        sample = Sample(survey, Filter.from_names(survey, given["filter"]))
+        sample = Sample(survey, Filter.from_names(survey, given["filter"]), reader=OPERATOR)
         try:
             data = run(block, sample, options)
         except UnavailableError as reason:
