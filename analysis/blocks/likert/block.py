@@ -136,7 +136,7 @@ def _sorted(found: ItemSet, order: str) -> ItemSet:
 
 
 def _share_heading(found: ItemSet) -> str:
-    return f"% {found.scale.word or _('high')}"
+    return "% " + (found.scale.word or _("high"))
 
 
 def _key(found: ItemSet) -> str:
