@@ -18,6 +18,7 @@ from exports.columns import Column, narrowed
 from exports.scales import ScaleColumn, has_guessed_order, scale_columns
 from exports.scores import ScoreColumns, is_item, item_headers, score_columns
 from exports.shared_codes import Coding, codings
+from exports.tags import tag_columns
 from grading.cohort import Cohort
 from grading.scoring import was_asked
 from surveys.jobs.progress import Progress, no_progress
@@ -113,6 +114,7 @@ def build(
     for place, question in enumerate(questions):
         progress(0.2 + 0.4 * place / len(questions))
         by_question[question] = list(_answer_columns(question, rows, codes.get(question)))
+        by_question[question] += tag_columns(question, rows.table)
     taken = {column.header for column in details}
     if any(map(is_item, questions)):
         taken |= {codebook.TOTAL, codebook.MAXIMUM, codebook.PERCENT}

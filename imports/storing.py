@@ -17,7 +17,7 @@ from surveys.editing import history
 from surveys.editing.context import editing
 from surveys.jobs.progress import Progress, no_progress
 from surveys.models import Batch, Question, Survey
-from surveys.storing import batches
+from surveys.storing import batches, tags
 from tabular.errors import UnreadableError
 
 MARKS_AT_ONCE = 500
@@ -49,6 +49,7 @@ def store(
         progress(0.2, _("Storing the responses"))
         batches.fill(batch, rows, lambda done: progress(0.2 + 0.8 * done / len(rows)))
         _store_marks(review, batch)
+        _store_tags(review, batch)
         with transaction.atomic():
             if not is_new:
                 _update_survey(review, user, len(rows))
@@ -88,6 +89,14 @@ def _store_marks(review: Review, batch: Batch) -> None:
         ]
         for start in range(0, len(marks), MARKS_AT_ONCE):  # Each in a short transaction.
             Mark.objects.bulk_create(marks[start : start + MARKS_AT_ONCE])
+
+
+def _store_tags(review: Review, batch: Batch) -> None:
+    for (place, name), tagged in review.converted.tags.items():
+        question = review.converted.questions[place]
+        if question.kind.comment_column(question):
+            numbers = batch.first + tagged[review.kept].nonzero()[0]
+            tags.put_on(tags.tag_named(question, name), numbers.tolist())
 
 
 def _update_survey(review: Review, user: User | None, count: int) -> None:

@@ -22,6 +22,7 @@ REMOVED = "{} (removed {})"  # A part of a question whose label another has sinc
 POINTS = "{}_points (of {})"
 BINARY = "{}_binary"
 ASKED = "{}_asked"  # Only for a question that somebody was not given.
+TAG = "{}_tag[{}]"  # A question, and a tag on its written answers.
 TOTAL, PERCENT = "total", "percent"
 MAXIMUM = "maximum (own)"  # Only where people's maxima differ.
 PASSED = "passed (at {}%)"

@@ -10,8 +10,10 @@ from imports.dialect import Dialect
 from imports.layout import Entry, Layout, Total
 from imports.sources.base import Source
 from surveys.models import question_types
+from surveys.models.tag import LONGEST_NAME
 from surveys.table.storage import Mask
 from surveys.types.identifier import Identifier
+from surveys.types.long_text import LongText
 from surveys.types.number import Number
 from surveys.types.reading.draft import Draft, InScale, Role
 from surveys.types.score import Score
@@ -39,6 +41,7 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
     scales = _read_scales(columns, table.codebook)
     _read_details(columns, layout)
     scores = _read_scores(columns, layout)
+    tags = _read_tags(columns, table.codebook)
     missing = _put_back_missing(columns)
     not_asked = _read_not_asked(columns, set(scores))
     layout.entries += _questions(columns, table.codebook, set(scores))
@@ -47,6 +50,9 @@ def arrange(table: Table, dialect: Dialect) -> Layout:
             entry.draft.missing = missing.get(entry.header)
         entry.not_asked = not_asked.get(entry.header)
         entry.draft.scales = scales.get(entry.header, [])
+        entry.tags = tags.get(entry.header, {})
+        if entry.tags and not (entry.draft.type or entry.header in scores):
+            entry.draft.type = LongText.key  # However alike the comments are.
         if entry.header in scores:
             _score(entry, *scores.pop(entry.header), layout)
         elif entry.draft.type == Score.key:  # It was not graded.
@@ -130,6 +136,21 @@ def _read_scores(columns: dict[str, Column], layout: Layout) -> dict[str, tuple[
         if passed := _take(columns, codebook.PASSED):
             layout.pass_percent = passed[0]
     return scores
+
+
+def _read_tags(
+    columns: dict[str, Column], described: dict[str, codebook.Description]
+) -> dict[str, dict[str, Mask]]:
+    """By the header of the column that holds the comments, who has each tag."""
+    found: dict[str, dict[str, Mask]] = defaultdict(dict)
+    for header, cells in list(columns.items()):
+        name, tag = codebook.details(codebook.TAG, header, "(.+?)") or ("", "")
+        holder = next((each for each in (f"{name}_other", name) if each in columns), None)
+        is_answer = header in described and described[header].type
+        is_tag = 0 < len(tag) <= LONGEST_NAME and cells.counts.keys() <= {"0", "1"}
+        if holder and is_tag and not is_answer:
+            found[holder][tag] = columns.pop(header).where("1".__eq__)
+    return found
 
 
 def _put_back_missing(columns: dict[str, Column]) -> dict[str, list[str]]:

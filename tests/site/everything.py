@@ -8,6 +8,7 @@ from imports.models import Upload
 from surveys.editing import keys, questions, scales
 from surveys.models import Participant
 from surveys.models.job import Job
+from surveys.storing import tags
 from tests.factories import add_question, answer, make_survey, make_user
 
 
@@ -37,6 +38,7 @@ class Everything:
         questions.set_removed(survey, ratings, self.owner, removed=True)
         person = Participant.objects.create(survey=survey, name="Student 1")
         answer(survey, "A", "b", participant=person, receipt="receipt")
+        self.tag = tag = tags.tag_named(written, "Pace")
         view = create_view(survey, "Report")
         share_view(view)
         applied = keys.change(survey, self.owner, pass_percent=50, confirmed=True)
@@ -47,6 +49,7 @@ class Everything:
             "survey_id": survey.pk,
             "question_id": written.pk,
             "scale_id": scale.id,
+            "tag_id": tag.pk,
             "number": 1,
             "round": 1,
             "person_id": person.pk,
@@ -69,6 +72,7 @@ class Everything:
         self.by_prefix = {
             "api-question": {"pk": choice.pk},
             "api-scale": {"pk": scale.id},
+            "api-tag": {"pk": tag.pk},
             "api-view": {"pk": view.pk},
             "api-key-change": {"pk": applied.pk},
             "key-change-undo": {"change_id": applied.pk},

@@ -6,6 +6,7 @@ from fnmatch import fnmatch
 from io import BytesIO
 from string import ascii_letters
 from urllib.parse import urlencode
+from uuid import uuid4
 
 import numpy as np
 from django.contrib.auth.tokens import default_token_generator
@@ -23,6 +24,7 @@ from grading import marks
 from imports import uploads
 from surveys.editing import keys, scales
 from surveys.models import Participant
+from surveys.storing import tags
 from tests.factories import add_question, add_rows, answer, make_survey, make_user
 from tests.site.everything import Everything, routes
 from tests.surveys.taking.respondent import add_section, configure
@@ -138,6 +140,7 @@ class Tour(Everything):
             "agreement": {"raters": rated},
             "scale": {"items": rated},
             "compare": by | {"question": rated[0], "mode": "advanced"},
+            "comments": {"question": self.essay.name},
             "dif": by,
             "likert": by,
             "group-gaps": by,
@@ -145,6 +148,8 @@ class Tour(Everything):
             "reliability-depth": by,
             "note": {"heading": typed("Minutes"), "text": typed("The board *agreed*.")},
         }
+        self.tag = tags.tag_named(self.essay, typed("Speed"))
+        tags.put_on(self.tag, [1], uuid4())
         self.view = create_view(self.survey, typed("Report"), shows_findings=True)
         self.placed = {key: add_block(self.view, key, options.get(key)) for key in blocks}
         shown = [self.placed[key] for key in ("test-results", "score-distribution")]
@@ -163,6 +168,7 @@ class Tour(Everything):
             "survey_id": self.survey.pk,
             "token": self.survey.token,
             "question_id": self.essay.pk,
+            "tag_id": self.tag.pk,
             "receipt": "tour",
             "view_id": self.view.pk,
             "placement_id": self.placed["compare"].pk,
@@ -187,6 +193,7 @@ class Tour(Everything):
             "survey-rater-order": {"raters": raters},
             "survey-results": {"answer": f"{self.group.pk}:1"},
             "survey-responses": {"answer": f"{self.group.pk}:1"},
+            "question-comments": {"search": typed("river")},
             "calculator": {"example": ""},
         }
 

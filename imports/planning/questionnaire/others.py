@@ -89,6 +89,7 @@ def _join(entry: Entry, box: Entry) -> bool:
     pairs, codes = entry.cells.pairs(box.cells.map(lambda words: words and tick))
     cells = (cell + mark if cell in unticked else cell for cell, mark in pairs)
     entry.cells, entry.other = Column.of(cells, codes), box.cells
+    entry.tags = box.tags
     _offer_other(entry, label)
     note = _("The words in “%(column)s” are kept with the option “%(option)s”.")
     entry.notes.append(note % {"column": shorten(box.draft.name), "option": shorten(label)})
