@@ -63,7 +63,7 @@ def _with_named_details(table: Table) -> Table:
 
 def arrange(table: Table, dialect: Dialect) -> Layout:
     table = _with_named_details(table)
-    texts = [text.replace(" – ", " - ") for text in table.row(0)]
+    texts = [text.replace(" – ", " - ").removesuffix(" - Selected Choice") for text in table.row(0)]
     meta = table.row(1) if _has_json_row(table) else [""] * len(texts)
     table = table.without([0, 1] if any(meta) else [0])
     table, notes = finished_only(table, _real(table))

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from imports.demos import FOLDER
 from surveys.models import Survey
+from tests.imports import questionnaire
 from tests.imports.support import SAMPLES, cells, imported, labels, totals
 
 
@@ -95,3 +96,20 @@ def test_the_preview_asks_whose_key_and_whose_names_a_file_has(page, choose, own
     expect(page.get_by_text("Imported 2 responses")).to_be_visible()
     survey.refresh_from_db()
     assert (cells(survey, "Name")[2:], totals(survey)[2:]) == (["Cy", "Dina"], [1, 0])
+
+
+def test_a_questionnaire_is_set_up_once_on_a_phone(page, choose):
+    page.set_viewport_size({"width": 360, "height": 740})
+    choose(questionnaire.google(questionnaire.answers()))
+
+    items = page.locator(".column", has_text="40 columns")
+    items.locator(".column-more summary").click()
+    items.get_by_label("Neutral", exact=True).check()
+    items.get_by_role("button", name="Done").click()
+
+    expect(items.locator(".points .missing")).to_have_count(2)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.wait_for_url("**/views/**")
+    first = Survey.objects.get().questions.first()
+    assert [o.label for o in first.options if o.missing] == ["Neutral", "Not applicable"]

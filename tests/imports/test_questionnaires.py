@@ -148,9 +148,15 @@ def test_columns_of_first_second_and_third_places_make_a_ranking():
     assert cells(survey, "Rank")[:2] == ["1. Tea; 2. Milk; 3. Water", "1. Milk; 2. Water"]
 
 
+def test_an_item_marked_na_was_not_ranked():
+    survey = imported(table(rank_tea="1,NA", rank_milk="2,2", rank_water="3,1"))
+    assert cells(survey, "rank")[1] == "1. water; 2. milk"
+
+
 def test_ranks_with_a_tie_stay_apart():
-    survey = imported(table(rank_tea="1,2,1", rank_milk="2,2,3", rank_water="3,1,2"))
-    assert len(types(survey)) == 3
+    entries = reviewed(table(rank_tea="1,2,1", rank_milk="2,2,3", rank_water="3,1,2")).plan.entries
+    assert len(entries) == 3
+    assert "given twice" in entries[0].notes[0]
 
 
 def test_words_from_somebody_who_did_not_choose_other_stay_in_their_column():

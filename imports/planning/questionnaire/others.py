@@ -27,10 +27,11 @@ FEWEST_ANSWERS, MOST_COMMON, FEWEST_RARE, RARE = 50, 12, 3, 2
 
 
 def join_other_columns(layout: Layout, is_appending: bool) -> None:
-    """A column joins the choice before it, if all who wrote in it chose “Other” or nothing."""
+    """A column joins its question, if all who wrote in it chose “Other” or nothing."""
     kept: list[Entry] = []
     for entry in layout.entries:
-        question = _question_of(entry, kept) if _is_box(entry, is_appending) else None
+        is_box = _is_box(entry, is_appending)
+        question = _question_of(entry, layout.entries, kept[-1:]) if is_box else None
         if not (question and (question.draft.other or not is_appending) and _join(question, entry)):
             kept.append(entry)
     layout.entries = kept
@@ -53,9 +54,10 @@ def _is_box(entry: Entry, is_appending: bool) -> bool:
     return is_named and not draft.graded and max(map(len, entry.cells.values)) <= OTHER_LIMIT
 
 
-def _question_of(box: Entry, before: list[Entry]) -> Entry | None:
-    named = (entry for entry in before[::-1] if box.draft.name.startswith(f"{entry.draft.name}_"))
-    found = next(named, before[-1] if before else None)
+def _question_of(box: Entry, entries: list[Entry], previous: list[Entry]) -> Entry | None:
+    """The column whose name begins its own, or else the one before it."""
+    named = [entry for entry in entries if box.draft.name.startswith(f"{entry.draft.name}_")]
+    found = max(named or previous, key=lambda entry: len(entry.draft.name), default=None)
     is_open = found and found.other is None and not found.draft.graded
     return found if found and is_open and _is_choice(found.draft) else None
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from imports.layout import Entry, Layout
 from imports.planning.questionnaire.grids import heading_and_row, heading_of, runs
 from surveys.editing.parts import MOST_PARTS
+from surveys.types.missing import sounds_missing
 from surveys.types.ordering import Ordering
 from surveys.types.reading.draft import Draft
 from tabular.column import Column, Indices
@@ -19,7 +20,7 @@ PLACE = re.compile(
     r"(?:rank|choice|#)? ?(\d\d?)(?:\.0|st|nd|rd|th)?(?: choice| place| [-(=]\D{1,40})?", re.I
 )
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-SAYS_RANK = re.compile(r"(?<![a-z])(rank|order of|priorit)", re.I)
+SAYS_RANK = re.compile(r"(?<![a-z])(rank|order of (preference|importance|priority))", re.I)
 # Ratings that never tie in this many rows are no accident.
 TELLING_ROWS = 20
 FEWEST_MENTIONS = 5
@@ -32,7 +33,10 @@ def join_rankings(layout: Layout, is_wanted: Callable[[str], bool] = bool) -> No
             continue
         places = _places_under_items(run) or _items_under_places(run)
         name = _shared_name(run)
-        if places and is_wanted(name):
+        if not places and _says_rank(run):
+            note = _("These columns are not one ranking: a place is given twice or cannot be read.")
+            run[0].notes.append(note)
+        elif places and is_wanted(name):
             draft = Draft(name, heading_of(run[0]), Ordering.key)
             joined = Entry(draft, draft.reader.join(draft, places), name)
             note = _("Its %(count)s columns are read as one ranking.") % {"count": len(run)}
@@ -73,10 +77,12 @@ def _labels(run: list[Entry]) -> list[str]:
 
 
 def _place(cell: str) -> int:
-    """0 for a blank, and -1 for what is no place."""
+    """0 for an item that was not ranked, and -1 for what is no place."""
+    if not cell or sounds_missing(cell):
+        return 0
     if (word := cell.casefold().removesuffix(" choice")) in ORDINALS:
         return ORDINALS.index(word) + 1
-    return (int(found[1]) or -1) if (found := PLACE.fullmatch(cell)) else -bool(cell)
+    return (int(found[1]) or -1) if (found := PLACE.fullmatch(cell)) else -1
 
 
 def _says_rank(run: list[Entry]) -> bool:
@@ -88,18 +94,15 @@ def _places_under_items(run: list[Entry]) -> dict[str, Column]:
     labels = _labels(run)
     if len(set(labels)) < len(run) or not all(
         len(entry.cells.counts) <= 2 * len(run)
-        and all(0 < _place(cell) <= len(run) for cell in entry.cells.counts)
+        and all(0 <= _place(cell) <= len(run) for cell in entry.cells.counts)
         for entry in run
     ):
         return {}
-    columns = [entry.cells.map(lambda cell: cell and str(_place(cell))) for entry in run]
+    columns = [entry.cells.map(lambda cell: str(_place(cell) or "")) for entry in run]
     places = np.column_stack(
         [np.array(list(map(_place, cells.values)), np.int8)[cells.codes] for cells in columns]
     )
     if _repeats(places):
-        if _says_rank(run):
-            note = _("Somebody gave two items the same place, so these columns stay apart.")
-            run[0].notes.append(note)
         return {}
     telling = np.count_nonzero(np.count_nonzero(places, axis=1) > 2)
     is_ranking = places.any() and (_says_rank(run) or telling >= TELLING_ROWS)
