@@ -22,16 +22,18 @@ TOO_THIN = Undefined("Too few people were given the same questions for an estima
 @dataclass(frozen=True, eq=False)
 class Pairwise:
     """For each pair of items, how many were given both, and their sample covariance among those
-    people (divisor n − 1; 0 below two people).
+    people (divisor n − 1; 0 below two people). `variances` is that of the row's item among them.
     """
 
     respondents: int
     counts: Floats
     covariance: Floats
+    variances: Floats
 
     def of_items(self, positions: Sequence[int]) -> "Pairwise":
         chosen = np.ix_(positions, positions)
-        return Pairwise(self.respondents, self.counts[chosen], self.covariance[chosen])
+        matrices = self.counts, self.covariance, self.variances
+        return Pairwise(self.respondents, *(matrix[chosen] for matrix in matrices))
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class AlphaEstimate:
 def pairwise(scores: Floats, asked: Mask) -> Pairwise:
     """Somebody who was given no item is no respondent."""
     items = scores.shape[1]
-    counts, sums, products = (np.zeros((items, items)) for _ in range(3))
+    counts, sums, squares, products = (np.zeros((items, items)) for _ in range(4))
     # Relative to a score that somebody has, a constant item's variance is exactly 0.
     origin = scores[asked.argmax(axis=0), np.arange(items)]
     for start in range(0, len(scores), CHUNK):
@@ -54,9 +56,12 @@ def pairwise(scores: Floats, asked: Mask) -> Pairwise:
         shifted = (scores[start : start + CHUNK] - origin) * given
         counts += given.T @ given
         sums += shifted.T @ given
+        squares += (shifted * shifted).T @ given
         products += shifted.T @ shifted
     covariance = (products - sums * sums.T / counts.clip(1)) / (counts - 1).clip(1)
-    return Pairwise(int(asked.any(axis=1).sum()), counts, covariance * (counts > 1))
+    spread = squares - sums**2 / counts.clip(1)
+    variances = np.where(spread > NEGLIGIBLE * squares, spread, 0) / (counts - 1).clip(1)
+    return Pairwise(int(asked.any(axis=1).sum()), counts, covariance * (counts > 1), variances)
 
 
 def estimate_alpha(summary: Pairwise) -> AlphaEstimate:
