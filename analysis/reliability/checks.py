@@ -13,7 +13,7 @@ from analysis.reliability.uneven_test import AnyTest
 from analysis.reliability.wording import coefficient
 from analysis.samples.sample import Sample
 from analysis.stats import assumptions
-from analysis.stats.assumptions import Dimensions
+from analysis.stats.factorability import Dimensions
 from analysis.stats.items import Verdict
 from common.undefined import Undefined
 from surveys.orders import orders_shown

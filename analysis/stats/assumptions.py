@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.special import bdtrc, ndtri, rel_entr
 
 from analysis.stats.arrays import Floats, Mask
+from analysis.stats.factorability import Dimensions
 from analysis.stats.moments import NEGLIGIBLE, Moments
 from common.undefined import Undefined
 
@@ -34,13 +35,6 @@ class DependentPair:
     first: int
     second: int
     excess: float
-
-
-@dataclass(frozen=True)
-class Dimensions:
-    eigenvalues: list[float]
-    chance: list[float]
-    count: int
 
 
 def speededness(answered: Mask) -> Speededness:

@@ -16,8 +16,8 @@ from analysis.reliability.wording import coefficient
 from analysis.samples.groups import divides_people, grouping_questions
 from analysis.samples.sample import Sample
 from analysis.stats import coefficients
-from analysis.stats.assumptions import Dimensions
 from analysis.stats.estimate import Interval
+from analysis.stats.factorability import Dimensions
 from analysis.stats.items import TOO_FEW_TO_JUDGE
 from analysis.stats.reliability import BADGES, kuder_richardson
 from common.direction import isolated
