@@ -35,7 +35,7 @@ class Scales(SurveyEndpoints):
 
     def list(self, request: Request, survey_id: int) -> Response:
         """List the scales."""
-        page = self.paginate_queryset(scales_of(self.survey))  # type: ignore[arg-type]
+        page = self.paginate_queryset(scales_of(self.survey))
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     def create(self, request: Request, survey_id: int) -> Response:

@@ -24,7 +24,7 @@ def scale_scores(scale: Scale, table: AnswerTable) -> Floats:
     if scale.method == Scale.Method.SUM:
         sums *= len(scale.questions)
     has_score = answered >= scale.least_answered
-    return np.divide(sums, answered, out=np.full(len(table), np.nan), where=has_score)
+    return np.where(has_score, sums / answered.clip(1), np.nan)
 
 
 def item_values(question: Question, table: AnswerTable, *, reverse: bool = False) -> Floats:

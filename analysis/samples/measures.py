@@ -66,7 +66,8 @@ def has_total(sample: Sample) -> bool:
 def measures_of(sample: Sample) -> list[Measure]:
     """The total if there is one, then the scales, then the questions."""
     total = [TOTAL] if has_total(sample) else []
-    return list(map(Measure, [*total, *sample.scales, *filter(can_measure, sample.questions)]))
+    questions = filter(can_measure, sample.questions)
+    return [*map(Measure, total), *map(Measure, sample.scales), *map(Measure, questions)]
 
 
 def why_not_compared(sample: Sample, measure: Measure, by: object) -> Undefined | None:

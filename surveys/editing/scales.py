@@ -73,7 +73,7 @@ def _checked(survey: Survey, scale: Scale) -> Scale:
         raise ValidationError({"reverse": message % {"names": ", ".join(strays)}})
     check_rule(scale.method, scale.least_percent)
     others = [each for each in scales_of(survey, present) if each.id != scale.id]
-    name = _checked_name(scale.name, [each.name for each in (*present, *others)])
+    name = _checked_name(scale.name, [*map(str, present), *map(str, others)])
     reverse = tuple(question for question in questions if question in scale.reverse)
     return replace(scale, name=name, questions=questions, reverse=reverse, method=str(scale.method))
 

@@ -85,8 +85,8 @@ def _difference_in_shares(rows: list[str], table: Table, used: list[int]) -> str
     if low == high:
         return _("The groups answered alike, to within one percentage point.")
     return _(
-        "The biggest difference is in “%(answer)s”: %(high)s of “%(highest)s”, but "
-        "%(low)s of “%(lowest)s”."
+        "The answer “%(answer)s” differs most: it came from %(high)s of the group “%(highest)s”, "
+        "but from %(low)s of the group “%(lowest)s”."
     ) % {
         "answer": _brief(table.columns[column]),
         "low": low,

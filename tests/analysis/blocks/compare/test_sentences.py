@@ -18,11 +18,13 @@ def said(survey):
     [
         (
             [[8, 2], [2, 8], [0, 0]],
-            "The biggest difference is in “X”: 80% of “A”, but 20% of “B”.",
+            "The answer “X” differs most: it came from 80% of the group “A”, "
+            "but from 20% of the group “B”.",
         ),
         (
             [[6, 4], [5, 5], [0, 2]],
-            "The biggest difference is in “X”: 60% of “A”, but 50% of “B” "
+            "The answer “X” differs most: it came from 60% of the group “A”, "
+            "but from 50% of the group “B” "
             "(counting only groups of 5 or more).",
         ),
         (
@@ -32,7 +34,8 @@ def said(survey):
         ),
         (
             [[6, 4], [1, 1], [0, 2]],
-            "The biggest difference is in “X”: 60% of “A”, but 0% of “C”.",
+            "The answer “X” differs most: it came from 60% of the group “A”, "
+            "but from 0% of the group “C”.",
         ),
     ],
 )
