@@ -116,7 +116,8 @@ class Flow:
     def _follow(self, rows: Sequence[Row], graded: Sequence[Question]) -> None:
         present: set[int] = set()
         exempt = set(graded)
-        section = ended = None
+        section: Section | None = None
+        ended: Condition | None = None
         for row in rows:
             rests_on = self.sources if isinstance(row, Question) and row.removed else present
             own = None if row in exempt else _resting_on(row.show_if, rests_on)

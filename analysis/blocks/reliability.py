@@ -142,7 +142,7 @@ def _blank_responses(sample: Sample, test: AnyTest) -> BlankResponses | None:
         return None
     (text,) = blank_notes(sample)
     alpha = test.headline.alpha
-    without = test.alpha_among(~sample.first.blank)
+    without = test.alpha_among(~sample.first.graded.blank)
     if not isinstance(without, Undefined) and coefficient(without) != coefficient(alpha):
         effect = _("Without them alpha would be %(without)s, not %(alpha)s.")
         text += " " + effect % {"without": coefficient(without), "alpha": coefficient(alpha)}

@@ -32,7 +32,7 @@ class ScoreDistribution(Block):
         sd = _sd(scale.totals)
         notes = score_notes(sample)
         differs = sample.first is not sample.counted or scores.provisional.any()
-        if differs and sample.first.scores.items.is_one_set and not scale.in_percent:
+        if differs and sample.first.graded.scores.items.is_one_set and not scale.in_percent:
             drawn, sd = sd, _reliability_sd(sample)
             basis = _(
                 "Std Dev is that of Reliability & Consistency: first attempts at fully marked"
@@ -61,7 +61,7 @@ def _sd(totals: Floats) -> Figure:
 
 
 def _reliability_sd(sample: Sample) -> Figure:
-    items = sample.first.scores.items
+    items = sample.first.graded.scores.items
     if not items.questions:
         return Undefined(str(_("No question is fully marked yet.")))
     return _sd(items.points.sum(axis=1))

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from analysis.formatting import number
 from analysis.naming import listed
+from analysis.samples.privacy import withheld
 from analysis.samples.sample import Sample, UnavailableError
 from analysis.stats.items import ItemStatistics, Verdict, item_statistics, verdict
 from analysis.stats.moments import Moments, moments
@@ -153,8 +154,10 @@ def shared_items(sample: Sample) -> Items:
 
 
 def enough_items(sample: Sample) -> Items:
-    """The item scores of first attempts. Raises `UnavailableError` if there is too little data."""
-    items, people = sample.first.scores.items, len(sample.first)
+    """The item scores of first attempts that have a grade, or `UnavailableError` if too few."""
+    items, people = sample.first.graded.scores.items, len(sample.first.graded)
+    if people < len(sample.first) and sample.hides(people):
+        raise UnavailableError(withheld().reason)
     missing = []
     if (have := len(items.questions)) < 2:
         message = _("This needs at least 2 graded questions; the survey has %(have)d.")
@@ -181,7 +184,7 @@ def enough_items(sample: Sample) -> Items:
 def scope_notes(sample: Sample, items: Items) -> list[str]:
     """Which attempts and questions the figures rest on, where that is not simply all of them."""
     notes = [sample.attempts_note(first=True), filter_note(sample, items.questions)]
-    if left_out := len(sample.first.scores.items.questions) - len(items.questions):
+    if left_out := len(sample.first.graded.scores.items.questions) - len(items.questions):
         message = ngettext(
             "%(count)d question is left out, since not everybody was given it.",
             "%(count)d questions are left out, since not everybody was given them.",
@@ -219,8 +222,8 @@ def alpha_notes(sample: Sample, items: Items) -> list[str]:
 
 def blank_count(sample: Sample) -> int:
     """Responses with no graded answer; 0 where a shared link must not single them out."""
-    count = int(sample.first.blank.sum())
-    return 0 if sample.hides(count) or sample.hides(len(sample.first) - count) else count
+    count = int(sample.first.graded.blank.sum())
+    return 0 if sample.hides(count) or sample.hides(len(sample.first.graded) - count) else count
 
 
 def blank_notes(sample: Sample) -> list[str]:

@@ -38,6 +38,7 @@ def result(request: HttpRequest, token: str, receipt: str) -> HttpResponse:
         marked = marked_response(response, questions)
         tries = _attempts(response, questions)
         context |= {"standing": marked.standing, "name": marked.name, "tries": tries}
+        context["has_no_grade"] = not marked.standing and not response.did_not_sit
         if shown == Survey.Shown.ANSWERS:
             context["lines"] = [
                 line for line in marked.lines if line.question.earns_credit and line.was_asked

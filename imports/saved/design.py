@@ -108,7 +108,7 @@ def build(survey: Survey, design: Record) -> dict[int, Question]:
 def _relinked_condition(saved: Any, questions: dict[int, Question]) -> Condition | None:
     def relinked(clause: Clause) -> Clause | None:
         source, chosen = questions.get(clause["question"]), [*map(int, clause["options"])]
-        return source and {"question": source.pk, "options": chosen}
+        return {"question": source.pk, "options": chosen} if source else None
 
     return rewritten(dict(saved or {}), relinked)
 

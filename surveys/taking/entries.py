@@ -73,6 +73,10 @@ def merged(saved: Entries, sent: Entries) -> Entries:
     return saved | newer
 
 
+def without(entries: Entries, names: Container[str]) -> Entries:
+    return {name: entry for name, entry in entries.items() if name not in names}
+
+
 def changed(sent: Entries) -> set[str]:
     return {name for name, (stamp, _values) in sent.items() if stamp != UNCHANGED}
 

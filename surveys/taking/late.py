@@ -33,7 +33,9 @@ def keep(survey: Survey, receipt: str, sent: Entries) -> bool:
     ending = attempts.ending_of(survey, receipt) or _new_ending(survey, receipt)
     newer = {n: e for n, e in sent.items() if e[0] > ending.stamps.get(n, entries.UNCHANGED)}
     questionnaire, counted = questionnaire_of(survey), counted_answers(ending)
-    late = _up_to_the_end(questionnaire, counted, ending.late | newer)
+    late = ending.late | newer
+    values = _overwritten(values_from(questionnaire.accepted, counted), late)
+    late = entries.without(late, questionnaire.beyond_ending(values))
     entries.check_size(late)
     answers = applied(questionnaire, counted, late)
     is_new = answers != applied(questionnaire, counted, ending.late)
@@ -78,15 +80,6 @@ def differing(questionnaire: Questionnaire, one: Answers, other: Answers) -> lis
 def _overwritten(values: Values, late: Entries) -> Values:
     kept = {name: given for name, given in values.items() if name not in late}
     return kept | entries.values_of(late)
-
-
-def _up_to_the_end(questionnaire: Questionnaire, counted: Answers, late: Entries) -> Entries:
-    """Of somebody who has declined to go on, nothing further down is kept."""
-    values = _overwritten(values_from(questionnaire.accepted, counted), late)
-    if not (end := questionnaire.ending(values)):
-        return late
-    beyond = {name for name, q in questionnaire.by_name.items() if q.position > end.position}
-    return {name: entry for name, entry in late.items() if name not in beyond}
 
 
 def _new_ending(survey: Survey, receipt: str) -> Ending:

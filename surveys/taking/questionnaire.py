@@ -80,6 +80,12 @@ class Questionnaire:
         hidden = self.hidden(values) if self.endings else ()
         return next((ending for ending in self.endings if ending not in hidden), None)
 
+    def beyond_ending(self, values: Values) -> set[str]:
+        """The names of the fields below the `ending`. Nothing typed in them may be stored."""
+        if not (ending := self.ending(values)):
+            return set()
+        return {name for name, q in self.by_name.items() if q.position > ending.position}
+
     def check(self, values: Values) -> answers.Checked:
         skipped = self.skipped(values)
         asked = [question for question in self.accepted if question.column not in skipped]

@@ -51,7 +51,7 @@ def compare_groups(
     sample: Sample, by: Question, focal: Option | None, *, advise: bool
 ) -> Comparisons:
     """With no `focal`, each group in turn; of only two, the smaller, since one test covers both."""
-    cohort = sample.first
+    cohort = sample.first.graded
     items, options = cohort.scores.items.shared, cohort.table.options(by)
     # People with no group are counted under id 0, which is then emptied.
     groups = max((option.id for option in by.all_options), default=0) + 1

@@ -70,9 +70,9 @@ class ItemResponseTheory(Block):
         fit = _fit(items.correct[:, varies], model)
         data = {
             "model": model,
-            "respondents": len(sample.first),
+            "respondents": len(sample.first.graded),
             "converged": isinstance(fit, IrtFit),
-            "small_sample": len(sample.first) < NEEDS[model].steady,
+            "small_sample": len(sample.first.graded) < NEEDS[model].steady,
             "constant": [question for question in items.questions if question not in fitted],
             "filtered": sample.filtered_questions,
             "notes": scope_notes(sample, items),

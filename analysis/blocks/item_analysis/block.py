@@ -120,7 +120,7 @@ def item_at(sample: Sample, test: AnyTest, place: int, judged: bool) -> Item:
     judgement = test.verdicts[place] if judged else None
     verdict = graded_verdict(question, judgement, difficulty) if judgement else None
     gain = alpha_gain(test.alpha, test.alphas_if_deleted[place])
-    decisions = question.kind.decisions(question, sample.first.table)
+    decisions = question.kind.decisions(question, sample.first.graded.table)
     return Item(
         question=question,
         difficulty=difficulty,

@@ -47,7 +47,7 @@ class KeyCheck(Block):
             "checked": len(checked),
             "not_checked": [question for question in items.questions if question not in done],
             "has_choice_questions": any(map(can_check, items.questions)),
-            "respondents": len(sample.first),
+            "respondents": len(sample.first.graded),
             "small_class": median(items.asked_counts.tolist()) < SMALL_CLASS,
             "notes": scope_notes(sample, items),
             "withheld": withheld,

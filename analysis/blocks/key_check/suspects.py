@@ -79,7 +79,7 @@ def can_check(question: Question) -> bool:
 
 def check_keys(sample: Sample, items: Items) -> Iterator[Checked]:
     """Leaves out questions that too few answered, and any by whose answers people were filtered."""
-    table = sample.first.table
+    table = sample.first.graded.table
     credits = list(map(_credit, items.points.T, items.maxima))
     total = sum(credits, np.zeros(len(table), np.int32))
     others = None if items.is_one_set else items.asked.sum(axis=1) - 1

@@ -48,7 +48,7 @@ class PassDecisions(Block):
         model, mark = _model(sample, alpha), float(scores.pass_mark)
         marks = pass_marks(scores, sem, model)
         return {
-            "respondents": sample.size,
+            "respondents": len(scores.totals),
             "pass_percent": scores.pass_percent,
             "pass_mark": mark,
             "maximum": scores.maximum,
@@ -62,7 +62,7 @@ class PassDecisions(Block):
             # nothing when the filter has removed those whom another mark would move.
             "pass_marks": [] if sample.public or reason else marks,
             "histogram": score_bins(sample),
-            "small_sample": sample.size < STEADY,
+            "small_sample": len(scores.totals) < STEADY,
             "notes": _notes(sample) + estimate_notes(test),
             "withheld": reason,
         }
@@ -106,7 +106,7 @@ def _wait_for_marking(sample: Sample) -> None:
 
 
 def _require_one_maximum(sample: Sample) -> None:
-    if sample.counted.scores.maxima_differ or sample.first.scores.maxima_differ:
+    if sample.counted.graded.scores.maxima_differ or sample.first.graded.scores.maxima_differ:
         raise UnavailableError(
             _(
                 "People were given different numbers of points to earn, so no one band round the"
@@ -116,7 +116,7 @@ def _require_one_maximum(sample: Sample) -> None:
 
 
 def _model(sample: Sample, alpha: Figure) -> ScoreModel | Undefined:
-    scores = sample.counted.scores
+    scores = sample.counted.graded.scores
     if isinstance(alpha, Undefined):
         return alpha
     if len(scores.totals) < FEWEST:

@@ -61,7 +61,7 @@ def lowest_possible(scores: Scores) -> float:
 
 
 def borderline(sample: Sample, sem: float) -> Borderline:
-    scores = sample.counted.scores
+    scores = sample.counted.graded.scores
     mark = float(scores.pass_mark)
     inside = _within(scores, mark, sem)
     failed, passed = int((inside & scores.failed).sum()), int((inside & scores.passed).sum())
@@ -73,7 +73,7 @@ def borderline(sample: Sample, sem: float) -> Borderline:
         count=None if sample.hides(failed + passed) else failed + passed,
         failed=None if hides_split else failed,
         passed=None if hides_split else passed,
-        people=[] if sample.public else _closest(sample.counted, inside),
+        people=[] if sample.public else _closest(sample.counted.graded, inside),
         filter=replace(sample.filter, score_min=low, score_max=high).query,
     )
 

@@ -32,7 +32,7 @@ class Part:
 
 def by_group(sample: Sample, test: ScoredTest, question: Question) -> list[Part]:
     """In option order. Empty groups are left out, as are small ones on a shared link."""
-    table = sample.first.table
+    table = sample.first.graded.table
     options, numbers = table.options(question), group_numbers(question, table)
     blank, *sizes = np.bincount(numbers, minlength=len(options) + 1).tolist()
     hidden = hidden_groups(sample, sizes, blank)

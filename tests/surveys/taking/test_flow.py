@@ -11,7 +11,7 @@ from analysis.samples.sample import Sample
 from imports.saved.design import duplicate
 from surveys.editing import questions
 from surveys.models.ending import Ending
-from tests.factories import add_question, change
+from tests.factories import add_question, answer, change, result
 from tests.surveys.building.support import open_editor, post, save, url
 from tests.surveys.taking.respondent import Respondent, add_section, analysed, configure, stored
 
@@ -86,6 +86,29 @@ def test_whoever_declines_has_nothing_later_stored_or_counted(survey, consent):
     assert counted.table.asked(required).tolist() == [False, True]
     assert counted.scores.has_grade.tolist() == [False, True]
     assert not counted.scores.passed.any()
+
+
+def test_declining_and_walking_away_leaves_no_draft_of_later_answers(survey, consent):
+    later = add_question(survey, "text")
+    respondent = Respondent(survey)
+    respondent.autosave({later: "Private"})
+    respondent.autosave({consent: NO})
+    assert list(survey.attempts.get().entries) == [f"q{consent.pk}"]
+
+
+def test_one_who_declines_changes_no_figure_of_the_test(survey, consent):
+    for _ in range(4):
+        add_question(survey, answer="A")
+    for row in ["AAAA", "AAAB", "AABB", "ABAB", "ABBB", "BBBB"] * 6:
+        answer(survey, "Yes", *row)
+
+    def figures():
+        tests = ["reliability", "reliability-depth", "item-analysis", "key-check", "pass-decisions"]
+        return [repr(result(survey, block) | {"notes": []}) for block in tests]
+
+    before = figures()
+    Respondent(survey).press("submit", {consent: NO})
+    assert figures() == before
 
 
 def test_without_a_script_declining_leads_past_every_page_to_submit(survey, consent):
