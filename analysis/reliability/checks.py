@@ -53,14 +53,19 @@ def lone_score(sample: Sample, test: ScoredTest) -> Check:
     title, alpha = _("One unusual score"), test.headline.alpha
     lone = assumptions.lone_total(test.totals)
     # A response with no answer at all has a warning of its own.
-    if lone is None or isinstance(alpha, Undefined) or sample.public or sample.first.blank[lone]:
+    if (
+        lone is None
+        or isinstance(alpha, Undefined)
+        or sample.public
+        or sample.first.graded.blank[lone]
+    ):
         return Check("lone-score", title, False, "")
     without = test.alpha_among(np.arange(len(test.totals)) != lone)
     text = _(
         "Over half of the spread in scores comes from one response, #%(number)d. Without it alpha"
         " would be %(without)s, not %(alpha)s."
     ) % {
-        "number": sample.first.table.numbers[lone],
+        "number": sample.first.graded.table.numbers[lone],
         "without": coefficient(without),
         "alpha": coefficient(alpha),
     }
@@ -86,7 +91,7 @@ def speed(sample: Sample) -> Check:
 
 def _answered_as_shown(sample: Sample) -> Mask:
     """Of the scored questions that everybody was given."""
-    scores, table = sample.first.scores, sample.first.table
+    scores, table = sample.first.graded.scores, sample.first.graded.table
     given = np.flatnonzero(scores.asked_counts == len(table))
     answered = scores.answered if len(given) == len(scores.questions) else scores.answered[:, given]
     if table.is_in_present_order:
