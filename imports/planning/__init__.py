@@ -17,7 +17,8 @@ from imports.planning.options import find_options, in_series, share_options
 from imports.planning.questionnaire import has_grading, others, reads_as_questionnaire
 from imports.planning.questionnaire.grids import make_grids
 from imports.planning.questionnaire.rankings import join_rankings
-from imports.planning.questionnaire.scales import share_scales, strays_on_scales
+from imports.planning.questionnaire.scales import share_scales
+from imports.planning.questionnaire.strays import codes_for_no_answer, strays_on_scales
 from imports.planning.roles import give_column_roles, open_questions, table_and_source
 from imports.questions.sheet import type_or_role_named
 from imports.sources import plain
@@ -99,6 +100,8 @@ def make_plan(
     if not is_exam:
         make_grids(layout.entries)
         plan.doubts += strays_on_scales(layout)
+    if reads_as_one:
+        plan.doubts += codes_for_no_answer(layout)
     plan.is_questionnaire = reads_as_one and not (choices.is_test or has_grading(layout))
     plan.doubts += [*stray_words(layout), *points_without_key(layout), *odd_rows(layout)]
     asked = [entry for entry in layout.entries if entry.draft.is_asked]

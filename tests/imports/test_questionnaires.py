@@ -2,7 +2,7 @@ from statistics import mean
 
 import pytest
 
-from surveys.models import Survey
+from surveys.models import Survey, scales_of
 from tests.factories import result
 from tests.imports import questionnaire
 from tests.imports.questionnaire import AGREEMENT, FREQUENCY, OFF_SCALE, RANKED, TYPED
@@ -100,6 +100,17 @@ def test_what_was_typed_among_google_checkboxes_becomes_other():
     survey = imported("\n".join(["Timestamp,Travel,Liked", *rows]))
     assert labels(survey, "Travel") == ["Bus", "Car", "Train", "Other"]
     assert cells(survey, "Travel")[-3:-1] == ["Bus; Other: My feet", "Other: Canoe"]
+
+
+def test_a_number_that_may_stand_for_no_answer_is_pointed_out():
+    plan = reviewed(table(**{f"Q{n}": "1,2,5,4" for n in "1234"}, Q5="3,9,1,2")).plan
+    assert [(doubt.column, doubt.value) for doubt in plan.doubts] == [("Q5", "9")]
+
+
+def test_a_sheet_can_name_scales_over_worded_items():
+    answers = ",".join(AGREEMENT * 2)
+    survey = imported(table(A=answers, B=answers), "question,scale,reverse\nA,Calm,\nB,Calm,yes\n")
+    assert [scale.name for scale in scales_of(survey)] == ["Calm"]
 
 
 def test_no_opinion_beside_a_middle_is_missing():

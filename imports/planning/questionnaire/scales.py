@@ -2,19 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
-from imports.layout import Entry, Layout, Problem
+from imports.layout import Entry, Layout
 from imports.planning.options import POINTS_OF_A_SCALE, in_order, share_options
 from imports.planning.questionnaire.grids import heading_of, is_statement, runs
 from surveys.editing.worded_scales import usual_scale_with
 from surveys.types.rating import Rating
 from surveys.types.single import SingleChoice
-from tabular.errors import at_cell
 from tabular.headers import stem
 from tabular.options import loosely
 
@@ -69,21 +67,6 @@ def share_scales(layout: Layout, unlisted: list[Entry]) -> None:
         _share_numbers(run)
     for entry in found:
         _follow_numbers(entry)
-
-
-def strays_on_scales(layout: Layout) -> Iterator[Problem]:
-    """A slip such as "Agre", which keeps a column off the scale that its other answers are on."""
-    for entry in filter(_is_open, layout.entries):
-        points = entry.draft.points_only
-        strays = [label for label in points if not usual_scale_with([loosely(label)])]
-        if entry.draft.type == Rating.key or not 0 < len(strays) <= 2 <= len(points) - 3:
-            continue
-        is_rare = 0 < 10 * entry.cells.counts.get(strays[0], 0) < sum(entry.cells.counts.values())
-        if is_rare and usual_scale_with(loosely(p) for p in points if p not in strays):
-            row = int(layout.row_numbers[entry.cells.first_row_of(strays[0])])
-            reason = _("It is no point on the scale, so this column is not read as a rating.")
-            message = at_cell(row, entry.draft.name, strays[0], reason)
-            yield Problem(message, entry.draft.name, "blanks", strays[0])
 
 
 def _set_apart_no_opinion(entries: list[Entry]) -> None:
