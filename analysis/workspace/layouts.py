@@ -81,9 +81,9 @@ def _questionnaire(
     by = [group.name for group in groups[:MOST_GROUPS_FOR_GAPS]]
     gaps = [Wanted("group-gaps", {"by": by})] if by else []
     if sample.scales:
-        yield from [*gaps, chart]
+        yield from [Wanted("scale-scores"), *gaps, chart]
     elif len(ratings) > MOST_IN_A_GUESSED_SCALE:
-        yield from [chart, *gaps]
+        yield from [chart, *gaps, Wanted("scale-scores")]
     else:
         yield from [chart, *gaps]
         yield from (Wanted("scale", {"items": [q.name for q in each]}) for each in _scales(ratings))

@@ -140,3 +140,12 @@ def test_a_scale_stands_for_its_questions_and_a_link_shows_no_small_remainder():
         found = result(survey, "group-gaps", by="Team", public=public)["comparisons"]
         assert {gap.measure.name for gap in found} == {"Both", "C"}
         assert {"".join(each.group for each in gap.groups) for gap in found} == {groups}
+
+
+def test_results_draws_a_grid_as_one_chart_that_can_be_sorted(signed_in, owner):
+    survey = rated({"Slow": [1, 2], "Quick": [4, 5]}, owner=owner, grid="The service")
+    page = signed_in.get(f"/surveys/{survey.pk}/results/").text
+    assert (page.count("chart-divergingbars"), page.count("chart-bars")) == (1, 0)
+    assert page.index(">Slow<") < page.index(">Quick<")
+    page = signed_in.get(f"/surveys/{survey.pk}/results/?sort=agree").text
+    assert page.index(">Quick<") < page.index(">Slow<")
