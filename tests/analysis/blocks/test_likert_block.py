@@ -5,6 +5,7 @@ from analysis.blocks import blocks
 from analysis.results import as_json
 from analysis.samples.sample import UnavailableError
 from surveys.editing import scales
+from tests.analysis.scales import big_five, big_five_facts
 from tests.factories import add_question, add_rows, change, make_survey, result
 
 pytestmark = pytest.mark.django_db
@@ -149,3 +150,14 @@ def test_results_draws_a_grid_as_one_chart_that_can_be_sorted(signed_in, owner):
     assert page.index(">Slow<") < page.index(">Quick<")
     page = signed_in.get(f"/surveys/{survey.pk}/results/?sort=agree").text
     assert page.index(">Quick<") < page.index(">Slow<")
+
+
+def test_gaps_between_the_big_five_match_r():
+    expected = big_five_facts()["expected"]["scores"]
+    found = result(big_five(), "group-gaps", by="gender")["comparisons"]
+    assert {gap.measure.name for gap in found} == set(expected)
+    for gap in found:
+        figures = expected[gap.measure.name]
+        assert gap.p == pytest.approx(figures["welch_p"]["value"], rel=1e-6, abs=0)
+        means = {group.group: group.mean for group in gap.groups}
+        assert means == pytest.approx(figures["by_gender"]["value"])
