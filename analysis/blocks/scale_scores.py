@@ -1,4 +1,6 @@
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -33,6 +35,7 @@ class Row:
     upper: Figure
     alpha: Figure
     label: str | None
+    alpha_from_pairs: bool
 
 
 @blocks.register
@@ -53,6 +56,12 @@ class ScaleScores(Block):
         notes = [sample.attempts_note(first=False)]
         notes += [figure.reason for figure in figures if isinstance(figure, Undefined)]
         notes += [why_unjudged(sample, scale.questions) or "" for scale in sample.scales]
+        if paired := [isolated(row.scale.name) for row in rows if row.alpha_from_pairs]:
+            message = _(
+                "Most people did not rate every question in %(scales)s, so alpha there uses all"
+                " available pairs of answers."
+            )
+            notes.append(message % {"scales": ", ".join(paired)})
         return {"scales": rows, "notes": list(dict.fromkeys(filter(None, notes)))}
 
     def present(self, data: Data) -> dict[str, Any]:
@@ -80,11 +89,11 @@ def _with_alpha(row: Row) -> str:
 
 
 def _row(sample: Sample, scale: Scale) -> Row:
-    alpha = _alpha(sample, scale)
+    alpha, from_pairs = _alpha(sample, scale)
     label = None if why_unjudged(sample, scale.questions) else badge(alpha)
     n, mean, sd, lower, upper = _summary(sample, scale)
     size, ends = len(scale.questions), scale_ends(scale)
-    return Row(scale, size, ends, n, mean, sd, lower, upper, alpha, label)
+    return Row(scale, size, ends, n, mean, sd, lower, upper, alpha, label, from_pairs)
 
 
 def _summary(sample: Sample, scale: Scale) -> list[Figure]:
@@ -98,8 +107,13 @@ def _summary(sample: Sample, scale: Scale) -> list[Figure]:
     return [everybody.n, everybody.mean, everybody.sd, *limit_figures(everybody.interval)]
 
 
-def _alpha(sample: Sample, scale: Scale) -> Figure:
+def _alpha(sample: Sample, scale: Scale) -> tuple[Figure, bool]:
+    """And whether it is from all available pairs, as it is where most people left a gap."""
+    ratings = partial(ratings_of, sample, scale.questions, scale.reverse)
+    with suppress(UnavailableError):
+        if (complete := ratings()).used >= complete.available / 2:
+            return cronbach_alpha(complete.summary), False
     try:
-        return cronbach_alpha(ratings_of(sample, scale.questions, scale.reverse).summary)
+        return cronbach_alpha(ratings(pairwise=True).summary), True
     except UnavailableError as why:
-        return Undefined(str(why))
+        return Undefined(str(why)), False

@@ -161,3 +161,16 @@ def test_gaps_between_the_big_five_match_r():
         assert gap.p == pytest.approx(figures["welch_p"]["value"], rel=1e-6, abs=0)
         means = {group.group: group.mean for group in gap.groups}
         assert means == pytest.approx(figures["by_gender"]["value"])
+
+
+def test_a_scale_is_judged_although_nobody_rated_every_question():
+    ratings = [1, 2, 3, 4, 5] * 6
+    # Each question is not applicable to a different third, and otherwise they agree.
+    columns = {
+        name: [6 if person // 10 == third else each for person, each in enumerate(ratings)]
+        for third, name in enumerate("ABC")
+    }
+    survey = rated(columns)
+    scales.add(survey, None, "Calm", survey.questions.all(), least_percent=60)
+    (row,) = result(survey, "scale-scores")["scales"]
+    assert (row.alpha_from_pairs, row.label) == (True, "Excellent")
