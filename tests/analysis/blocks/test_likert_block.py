@@ -164,13 +164,12 @@ def test_gaps_between_the_big_five_match_r():
 
 
 def test_a_scale_is_judged_although_nobody_rated_every_question():
-    ratings = [1, 2, 3, 4, 5] * 6
-    # Each question is not applicable to a different third, and otherwise they agree.
-    columns = {
-        name: [6 if person // 10 == third else each for person, each in enumerate(ratings)]
-        for third, name in enumerate("ABC")
-    }
+    random = np.random.default_rng(0)
+    ratings = random.integers(2, 5, 300) + random.integers(-1, 2, (3, 300))
+    ratings[np.arange(300) % 3, np.arange(300)] = 6
+    columns = dict(zip("ABC", ratings.tolist(), strict=True))
     survey = rated(columns)
     scales.add(survey, None, "Calm", survey.questions.all(), least_percent=60)
     (row,) = result(survey, "scale-scores")["scales"]
-    assert (row.alpha_from_pairs, row.label) == (True, "Excellent")
+    # Trait and noise have equal variance, so r = 0.5 and alpha = 3r / (1 + 2r).
+    assert (row.alpha_from_pairs, row.alpha) == (True, pytest.approx(0.75, abs=0.06))
