@@ -24,20 +24,20 @@ from analysis.workspace.cards import draw
 from analysis.workspace.exploring import options_in
 from analysis.workspace.filtering import filter_query, sample_page
 from analysis.workspace.replies import go_to, refuse
+from analysis.workspace.summaries import subjects_of, summaries
 from common.direction import isolated
 from surveys.access import SurveyRequest
 from surveys.editing.scales import could_have_scales
-from surveys.types.naming import other_questions
+from surveys.models import Question
 
-QUESTIONS_A_PAGE = 60
+CARDS_A_PAGE = 60
 
 
 @sample_page
 @require_safe
 def results(request: SurveyRequest, sample: Sample) -> HttpResponse:
-    asked = other_questions(sample.questions)
-    page = Paginator(asked, QUESTIONS_A_PAGE).get_page(request.GET.get("page"))
-    if any(question.kind.quoted_column(question) for question in page):
+    page = Paginator(subjects_of(sample), CARDS_A_PAGE).get_page(request.GET.get("page"))
+    if any(isinstance(each, Question) and each.kind.quoted_column(each) for each in page):
         sample = sample.with_prose  # From the start, so that the answers are read only once.
     context = {
         "tab": "results",
@@ -48,11 +48,7 @@ def results(request: SurveyRequest, sample: Sample) -> HttpResponse:
         "could_have_scales": could_have_scales(sample.questions),
     }
     if sample.size:
-        summary = blocks["question-summary"]
-        context["summaries"] = [
-            (q, draw(request, sample, summary, partial(summary.compute, sample, {"question": q})))
-            for q in page
-        ]
+        context["summaries"] = list(summaries(request, sample, page))
     if sample.size and sample.scales and page.number == 1:
         block = blocks["scale-scores"]
         context["scales"] = draw(request, sample, block, partial(run, block, sample, {}))
