@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -80,7 +81,7 @@ class Views(mixins.ListModelMixin, mixins.RetrieveModelMixin, SurveyEndpoints):
         """Each block's figures or its reason, under the filter given or else the saved one."""
         view, sample = self.get_object(), self.sample
         if not sample.filter:
-            sample = Sample(self.survey, Filter.from_query(self.survey, view.filter))
+            sample = replace(sample, filter=Filter.from_query(self.survey, view.filter))
         return Response({"blocks": [_result(each, sample) for each in view.placements.all()]})
 
     def _arrange(self, view: View, given: Mapping[str, Any], status: int) -> Response:
@@ -94,7 +95,9 @@ class Views(mixins.ListModelMixin, mixins.RetrieveModelMixin, SurveyEndpoints):
             view.placements.all().delete()
             for each in given["placements"]:
                 key = each.get("block", "")
-                arranging.add_block(view, key, each.get("options"), each.get("width", ""))
+                arranging.add_block(
+                    view, key, each.get("options"), each.get("width", ""), reader=self.user
+                )
         return Response(self.get_serializer(self.get_queryset().get(pk=view.pk)).data, status)
 
 

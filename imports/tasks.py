@@ -18,6 +18,7 @@ from imports.saved.restoring import restore_survey
 from imports.saved.writing import save_survey
 from imports.staging import Hidden, Stage, remove_hidden
 from imports.storing import store
+from imports.waves import change_view
 from surveys.access import Action
 from surveys.jobs.dispatch import swept
 from surveys.jobs.kinds import JobError, JobKind, register
@@ -89,7 +90,7 @@ def _stage(job: Job, published: Callable[[Survey], None]) -> Stage:
 
 def _report_url(survey: Survey) -> str:
     try:
-        return opening_report(survey).get_absolute_url()
+        return (change_view(survey) or opening_report(survey)).get_absolute_url()
     except ValidationError:  # The survey has no room for another view.
         return reverse("survey-analysis", args=[survey.pk])
 

@@ -15,6 +15,7 @@ from analysis.results import block_named, checked_options
 from analysis.samples.filters import Filter
 from analysis.samples.sample import Sample, UnavailableError
 from common.text import clean_text
+from surveys.access import Reader
 from surveys.models import Survey
 
 MOST_VIEWS = 50
@@ -86,9 +87,11 @@ def show_findings(view: View, shown: bool) -> None:
 
 
 @transaction.atomic
-def add_block(view: View, key: str, options: Options | None = None, width: str = "") -> Placement:
+def add_block(
+    view: View, key: str, options: Options | None = None, width: str = "", *, reader: Reader = None
+) -> Placement:
     block = block_named(key)
-    stored = stored_options(block, Sample(view.survey), options or {})
+    stored = stored_options(block, Sample(view.survey, reader=reader), options or {})
     check_room(view)
     return view.placements.create(
         block=block.key,
@@ -104,8 +107,8 @@ def check_room(view: View) -> None:
         raise ValidationError(message % {"most": MOST_BLOCKS})
 
 
-def configure_block(placement: Placement, options: Options) -> None:
-    sample = Sample(placement.view.survey)
+def configure_block(placement: Placement, options: Options, *, reader: Reader = None) -> None:
+    sample = Sample(placement.view.survey, reader=reader)
     placement.options = stored_options(block_named(placement.block), sample, options)
     placement.save(update_fields=["options"])
 

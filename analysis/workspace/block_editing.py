@@ -22,7 +22,7 @@ from surveys.access import SurveyRequest
 @view_page
 @require_safe
 def drawer(request: SurveyRequest, view: View) -> HttpResponse:
-    sample = Sample(view.survey)
+    sample = Sample(view.survey, reader=request.user)
     offers = {
         block: Card(str(block.title), block, problem=block.why_unavailable(sample) or "")
         for block in blocks.values()
@@ -43,12 +43,12 @@ def drawer(request: SurveyRequest, view: View) -> HttpResponse:
 @view_page
 @require_http_methods(["GET", "POST"])
 def add(request: SurveyRequest, view: View, key: str) -> HttpResponse:
-    block, sample = block_named(key), Sample(view.survey)
+    block, sample = block_named(key), Sample(view.survey, reader=request.user)
     form = block.options_form(sample, request.POST if request.method == "POST" else None)
     # A block that the survey rules out is refused below, whatever its options.
     if not form.is_valid() and not (form.is_bound and block.why_unavailable(sample)):
         return _options_dialog(request, view, block, form, adding=True)
-    placement = arranging.add_block(view, key, form.stored)
+    placement = arranging.add_block(view, key, form.stored, reader=request.user)
     return _board(request, view, show=f"#block-{placement.pk}")
 
 
@@ -58,10 +58,12 @@ def configure(request: SurveyRequest, view: View, placement_id: int) -> HttpResp
     placement = get_object_or_404(view.placements, pk=placement_id)
     block = block_named(placement.block)
     posted = request.POST if request.method == "POST" else None
-    form = block.options_form(Sample(view.survey), posted, initial=placement.options)
+    form = block.options_form(
+        Sample(view.survey, reader=request.user), posted, initial=placement.options
+    )
     if not form.is_valid():
         return _options_dialog(request, view, block, form, adding=False)
-    arranging.configure_block(placement, form.stored)
+    arranging.configure_block(placement, form.stored, reader=request.user)
     return _board(request, view)
 
 

@@ -72,7 +72,7 @@ def switch_display(request: SurveyRequest, view: View, placement_id: int) -> Htt
     """The switches on a card are options of its block, so they are kept like any other."""
     placement = get_object_or_404(view.placements, pk=placement_id)
     switched = options_in(request.POST, block_named(placement.block))
-    arranging.configure_block(placement, placement.options | switched)
+    arranging.configure_block(placement, placement.options | switched, reader=request.user)
     card = placed_card(request, view_sample(request, view), placement, wait=True)
     if card.problem:
         raise ValidationError(card.problem)

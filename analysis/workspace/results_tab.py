@@ -73,7 +73,7 @@ def save_to_view(request: SurveyRequest, sample: Sample, key: str) -> HttpRespon
             name = request.POST.get("name", "").strip() or str(block.title)
             view = view or arranging.create_view(sample.survey, name, filter=sample.filter.query)
             options, width = options_in(request.GET, block), request.GET.get("width", "")
-            placement = arranging.add_block(view, key, options, width)
+            placement = arranging.add_block(view, key, options, width, reader=request.user)
     except ValidationError as error:
         return refuse(error)
     saved = [_("Saved to “%(name)s”.") % {"name": isolated(view.name)}]

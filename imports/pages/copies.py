@@ -1,4 +1,4 @@
-"""Duplicating a survey, and saving it to a file."""
+"""Duplicating a survey, running it again, and saving it to a file."""
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from common.repeats import repeatable
 from imports.saved.design import duplicate
 from imports.tasks import SAVE
+from imports.waves import run_again
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.jobs.dispatch import start
 from surveys.jobs.views import respond
@@ -20,8 +21,13 @@ SMALL_RESPONSES = 5000
 @survey_page(Action.EDIT)
 @require_POST
 def survey_duplicate(request: SurveyRequest, survey: Survey) -> HttpResponse:
-    copy = duplicate(survey, request.user)
-    messages.success(request, _("This is the copy. It is a draft, with no responses."))
+    if "again" in request.POST:
+        copy = run_again(survey, request.user)
+        said = _("This is the next wave. Once it has responses, Analysis shows what has changed.")
+    else:
+        copy = duplicate(survey, request.user)
+        said = _("This is the copy. It is a draft, with no responses.")
+    messages.success(request, said)
     return redirect(copy)
 
 

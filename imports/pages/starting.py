@@ -12,6 +12,7 @@ from imports import uploads
 from imports.models import Upload
 from imports.pages.forms import UploadForm
 from imports.tasks import IMPORT
+from imports.waves import run_again
 from surveys.access import Action, SurveyRequest, authorised_survey, survey_page
 from surveys.jobs.dispatch import start
 from surveys.jobs.kinds import JobKind
@@ -35,6 +36,8 @@ def _choose_file(request: HttpRequest, survey: Survey | None) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         file, sheet = form.cleaned_data["file"], form.cleaned_data["question_sheet"]
+        if survey and request.POST.get("wave") == "later":
+            survey = run_again(survey, request.user)
         upload = uploads.keep(file, file.name, request.user, survey)
         if sheet:
             uploads.keep_sheet(upload, sheet.read(), sheet.name)

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from analysis.blocks import blocks
 from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.publishing import share_view
+from imports.waves import run_again
 from tests.factories import add_question, add_rows, change, make_survey
 
 FAULTS = Path(__file__).with_name("printing.js").read_text()
@@ -52,7 +53,11 @@ def exam(owner):
 def view_of_everything(survey, width):
     rated = [question.name for question in survey.questions.filter(type="rating")]
     table = {"by": "Team", "view": "heatmap", "cells": "both"}
+    earlier = run_again(survey, survey.owner)
+    cells = {q.name: [q.options[n % 3].label for n in range(12)] for q in earlier.questions.all()}
+    add_rows(earlier, cells)
     settings = {
+        "change": [{"earlier": earlier.pk}],
         "agreement": [{"raters": rated[:2]}, {"raters": rated}],
         "compare": [table | {"question": name} for name in ("Q1", "Office", rated[0], "score")]
         + [{"by": "Team", "question": "Q1"}],
@@ -63,7 +68,7 @@ def view_of_everything(survey, width):
     for key, block in blocks.items():
         usual = {"by": "Team"} if "by" in block.options_form.base_fields else {}
         for options in settings.get(key, [usual]):
-            add_block(view, key, options, width)
+            add_block(view, key, options, width, reader=survey.owner)
     return view
 
 
@@ -82,7 +87,7 @@ def test_no_block_is_overprinted_or_cut_off(page, sign_in, owner, exam, width):
     view = view_of_everything(exam, width)
     sign_in(owner)
     assert faults_on_paper(page, view.get_absolute_url()) == []
-    assert faults_on_paper(page, share_view(view).get_absolute_url()) == []
+    assert faults_on_paper(page, share_view(view, owner).get_absolute_url()) == []
 
 
 def test_the_results_tab_fits_on_paper(page, sign_in, owner, exam):

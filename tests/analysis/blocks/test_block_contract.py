@@ -8,7 +8,9 @@ from analysis.blocks import blocks
 from analysis.blocks.base import Category
 from analysis.results import as_json, run
 from analysis.samples.sample import Sample, UnavailableError
+from surveys.access import OPERATOR
 from surveys.editing import keys, scales
+from surveys.models import Survey
 from tests.factories import add_question, add_rows, make_survey
 
 ENOUGH_PEOPLE = 120
@@ -41,8 +43,10 @@ def exam(people, questions=6, asks=lambda person, place: True):
 
 def compute(block, survey, public=False):
     options = {name: OPTIONS[name] for name in block.options_form.base_fields if name in OPTIONS}
+    if "earlier" in block.options_form.base_fields:
+        options["earlier"] = (Survey.objects.exclude(pk=survey.pk).first() or exam(10)).pk
     try:
-        return run(block, Sample(survey, public=public), options)
+        return run(block, Sample(survey, public=public, reader=OPERATOR), options)
     except UnavailableError as reason:
         return {"reason": str(reason)}
 

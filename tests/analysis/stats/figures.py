@@ -8,6 +8,7 @@ import numpy as np
 from analysis.stats import (
     assumptions,
     binning,
+    change,
     coefficients,
     crosstab,
     decisions,
@@ -205,5 +206,10 @@ FIGURES = {
     ),
     "score_groups.score_groups": groups,
     "score_groups.upper_lower": lambda: score_groups.upper_lower(POINTS, MAXIMA, groups()),
+    "change.normalised_gain": lambda: change.normalised_gain(
+        change.paired_change(RATINGS[:, 0], RATINGS[:, 1]), 5
+    ),
+    "change.paired_change": lambda: change.paired_change(RATINGS[:, 0], RATINGS[:, 1]),
+    "change.unpaired_change": lambda: change.unpaired_change(RATINGS[:25, 0], RATINGS[:, 1]),
     "significance.holm": lambda: significance.holm(DATA["p_values"]),
 }

@@ -426,6 +426,23 @@ expect("pairwise.rest_correlations", sapply(1:k, function(item) {
   cor(given[, item], share, use = "complete.obs")
 }))
 
+# ---- Change ----
+
+moved <- function(before, after, paired) {
+  test <- t.test(after, before, paired = paired)
+  difference <- mean(after) - mean(before)
+  list(
+    n_before = length(before), n_after = length(after), before = mean(before), after = mean(after),
+    difference = difference, interval = interval(test$conf.int), p = test$p.value,
+    effect_size = difference / sqrt((var(before) + var(after)) / 2), # Formula.
+    retest_r = if (paired) cor(before, after) else NA)
+}
+twice <- na.omit(ratings[, 1:2])
+expect("change.paired_change", moved(twice[, 1], twice[, 2], TRUE))
+expect("change.unpaired_change", moved(na.omit(ratings[1:25, 1]), na.omit(ratings[, 2]), FALSE))
+# Formula: Hake (1998).
+expect("change.normalised_gain", mean(twice[, 2] - twice[, 1]) / (5 - mean(twice[, 1])))
+
 # ---- The files ----
 
 # One line for each entry keeps the files short, and shows which entry a change touched.

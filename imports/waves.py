@@ -1,0 +1,47 @@
+"""Running a survey again, as a post-test or a later wave."""
+
+import re
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from analysis.blocks import blocks
+from analysis.models import Placement, View
+from analysis.workspace.arranging import MOST_VIEWS, create_view
+from imports.saved.design import duplicate
+from surveys.models import Participant, Survey
+
+CHANGE = "change"
+
+
+@transaction.atomic
+def run_again(survey: Survey, owner: User | None) -> Survey:
+    """A draft copy with the same roster, and a view that compares it with `survey`."""
+    later = duplicate(survey, owner, _next_title(survey.title))
+    people = survey.participants.values("name", "email", "student_id", "extra_minutes")
+    Participant.objects.bulk_create((Participant(survey=later, **each) for each in people), 500)
+    options = {"earlier": {"survey": survey.pk}}
+    copied = list(Placement.objects.filter(view__survey=later, block=CHANGE))
+    for placement in copied:
+        placement.options |= options
+        placement.save(update_fields=["options"])
+    if not copied and later.views.count() < MOST_VIEWS:
+        create_view(later, str(blocks[CHANGE].title), [Placement(block=CHANGE, options=options)])
+    return later
+
+
+def change_view(survey: Survey) -> View | None:
+    """The first view that compares the survey with an earlier one."""
+    placements = Placement.objects.filter(view__survey=survey, block=CHANGE)
+    return survey.views.filter(placements__in=placements).first()
+
+
+def _next_title(title: str) -> str:
+    """After “Pulse” comes “Pulse (wave 2)”, and after that “Pulse (wave 3)”."""
+    pattern = _("%(title)s (wave %(number)s)")
+    numbered = re.escape(pattern % {"title": "TITLE", "number": "NUMBER"})
+    numbered = numbered.replace("TITLE", "(?P<title>.+)").replace("NUMBER", r"(?P<number>\d{1,4})")
+    found = re.fullmatch(numbered, title)
+    stem, number = (found["title"], int(found["number"])) if found else (title, 1)
+    return pattern % {"title": stem[:170], "number": number + 1}
