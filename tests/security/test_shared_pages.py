@@ -15,6 +15,7 @@ from analysis.samples.filters import Filter
 from analysis.workspace.arranging import add_block, create_view, save_filter
 from analysis.workspace.presets import create_from_preset
 from analysis.workspace.publishing import share_view
+from surveys.editing import scales
 from surveys.models import Survey, question_types
 from surveys.storing import responses
 from tests import needs
@@ -73,6 +74,8 @@ def planted(owner):
     columns[add_question(survey, name="Pick your name", options=names, points=0).name] = names
     columns[add_question(survey, "text", answer="Oslo").name] = following_ability(MARKER, "Oslo")
     add_rows(survey, columns)
+    for key in ("rating", "number"):
+        scales.add(survey, owner, f"Both {key}s", survey.questions.filter(type=key))
     ticked = survey.questions.get(name="single one")
     person = survey.participants.create(name=MARKER, email=f"{MARKER}@example.org")
     responses.submit(survey, {ticked.column: 6, ticked.other_column: MARKER}, participant=person)
