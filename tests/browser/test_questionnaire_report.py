@@ -22,3 +22,7 @@ def test_forty_statements_print_on_four_pages_with_or_without_named_scales(page,
     for scale in scales_of(survey):
         scales.remove(survey, None, scale.id)
     assert 2 <= printed_pages(page, create_from_preset(survey, "smart")) <= 4
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    bar = page.locator(".chart-divergingbars .chart-strip").first
+    assert bar.bounding_box()["width"] > 120
