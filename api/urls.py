@@ -9,6 +9,7 @@ from api.reference import openapi, reference
 from api.responses import Responses
 from api.scales import Scales
 from api.surveys import Surveys
+from api.tags import Tags
 from api.views import Views
 
 top = SimpleRouter()
@@ -18,6 +19,7 @@ within = SimpleRouter()
 within.register("questions", Questions, "api-question")
 within.register("scales", Scales, "api-scale")
 within.register("responses", Responses, "api-response")
+within.register("tags", Tags, "api-tag")
 within.register("views", Views, "api-view")
 within.register("blocks", Blocks, "api-block")
 within.register("key-changes", KeyChanges, "api-key-change")

@@ -7,7 +7,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.bench import Bench
-from benchmarks.groups import analysis, commands, crowding, exam_day, files, irt, pages, taking
+from benchmarks.groups import (
+    analysis,
+    commands,
+    comments,
+    crowding,
+    exam_day,
+    files,
+    irt,
+    pages,
+    taking,
+)
 
 GROUPS = {
     "analysis": analysis.run,
@@ -18,6 +28,7 @@ GROUPS = {
     "import": files.run_import,
     "export": files.run_export,
     "irt": irt.run,
+    "comments": comments.run,
     "pages": pages.run,
     "commands": commands.run,
 }

@@ -37,6 +37,7 @@ PAGES = [
     (ANALYSTS, "survey-responses survey-response survey-results survey-analysis survey-filter"),
     (ANALYSTS, "survey-view view-* save-to-view survey-compare* survey-agreement key-history"),
     (ANALYSTS, "survey-gradebook gradebook-download survey-export* marking-agreement"),
+    (ANALYSTS, "survey-comments question-comments tag-*"),
     (ANALYSTS, "question-choices"),
     (ANALYSTS, "scales"),
     (EDITORS, "scale-*"),
@@ -55,7 +56,7 @@ ENDPOINTS = [
     (SIGNED_IN, SIGNED_IN, "api-survey-list"),
     (MEMBERS, EDITORS, "api-survey-detail"),
     (ANALYSTS, EDITORS, "api-scale-*"),
-    (ANALYSTS, ANALYSTS, "api-view-* api-block-* api-export*"),
+    (ANALYSTS, ANALYSTS, "api-tag-* api-view-* api-block-* api-export*"),
     (ANALYSTS, EDITORS, "api-question-* api-response-* api-key-change-*"),
 ]
 

@@ -59,7 +59,7 @@ class Written:
 
     @property
     def untagged(self) -> Mask:
-        return ~np.any([np.zeros(len(self), bool), *self.tagged.values()], axis=0)
+        return np.asarray(~np.any([np.zeros(len(self), bool), *self.tagged.values()], axis=0))
 
     def take(self, keep: Mask) -> Written:
         tagged = {tag: has[keep] for tag, has in self.tagged.items()}

@@ -79,6 +79,7 @@ class QuestionSummary(Block):
                 "title": short_title(summary.question, LONGEST_HEADING),
                 "chart": _chart(summary),
                 "parts": [(part, _part_chart(summary, part)) for part in summary.parts],
+                "takes_comments": summary.passages or _has_comments(summary),
                 "hides_some": _hides_some(summary),
             }
             for summary in data["questions"]
@@ -111,6 +112,11 @@ class QuestionSummary(Block):
             )
             for share, q, answer in majorities[:MOST_MAJORITIES]
         ]
+
+
+def _has_comments(summary: Summary) -> bool:
+    question = summary.question
+    return bool(summary.answered) and question.kind.comment_column(question) == question.column
 
 
 def _hides_some(summary: Summary) -> bool:

@@ -31,6 +31,8 @@ def exam(people, questions=6, asks=lambda person, place: True):
         add_question(survey, "rating", name=name, points=0)
         columns[name] = [1 + (n + place * (n % 3)) % 5 for n in range(people)]
     scales.add(survey, None, "Calm", survey.questions.filter(type="rating"))
+    add_question(survey, "long-text", name="Why", points=0)
+    columns["Why"] = ["The pace was too fast."] * people
     for place in range(questions):
         name = add_question(survey, answer="A").name
         columns[name] = [
@@ -45,6 +47,7 @@ def compute(block, survey, public=False):
     options = {name: OPTIONS[name] for name in block.options_form.base_fields if name in OPTIONS}
     if "earlier" in block.options_form.base_fields:
         options["earlier"] = (Survey.objects.exclude(pk=survey.pk).first() or exam(10)).pk
+    options |= {"question": "Why"} if block.key == "comments" else {}
     try:
         return run(block, Sample(survey, public=public, reader=OPERATOR), options)
     except UnavailableError as reason:
@@ -95,7 +98,8 @@ def test_every_block_copes_when_people_were_given_different_questions(design, pe
             context = {"data": data, "survey": survey, "public": public, **block.present(data)}
             assert not re.search(r"\b(nan|inf)\b", render_to_string(block.template, context)), key
             assert all(finding.text for finding in block.findings(data))
-    assert refused == refusing or people < ENOUGH_PEOPLE
+    # A shared link never shows comments.
+    assert refused == refusing | {"comments"} or people < ENOUGH_PEOPLE
 
 
 @pytest.mark.django_db
