@@ -11,6 +11,7 @@ import pyarrow as pa
 from django.utils import timezone
 from numpy.typing import NDArray
 
+from analysis.models import Placement
 from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.presets import create_from_preset
 from imports.saved.design import duplicate
@@ -53,7 +54,9 @@ def install_questionnaire() -> list[Survey]:
         ratings = dict(_ratings(design, groups, traits, wave, random))
         _store(survey, design, groups | ratings, wave, random)
         create_from_preset(survey, "smart")
-    _add_closer_look(later, earlier, design)
+    _add_closer_look(later, design)
+    change = Placement(block="change", options={"earlier": {"survey": earlier.pk}})
+    create_view(later, "Change since autumn", [change], shows_findings=True)
     return [later, earlier]
 
 
@@ -139,7 +142,7 @@ def _comment(theme: Design, random: np.random.Generator) -> str:
     return f"{random.choice(theme['openings'])} {random.choice(theme['endings'])}".strip()
 
 
-def _add_closer_look(later: Survey, earlier: Survey, design: Design) -> None:
+def _add_closer_look(later: Survey, design: Design) -> None:
     names = [scale["name"] for scale in design["scales"]]
     view = create_view(later, "A closer look")
     add_block(view, "likert", {"items": names[-1], "by": "Mode", "sort": "agree"})
