@@ -147,3 +147,4 @@ def _add_closer_look(later: Survey, design: Design) -> None:
     view = create_view(later, "A closer look")
     add_block(view, "likert", {"items": names[-1], "by": "Mode", "sort": "agree"})
     add_block(view, "scale", {"items": names[-1], "missing": "pairwise"})
+    add_block(view, "comments", {"question": design["comments"]["name"]})

@@ -3,7 +3,7 @@ import pytest
 from analysis.samples.sample import Sample
 from analysis.workspace.cards import headlines, placed_card
 from imports.demos import install_demos
-from tests.factories import result
+from tests.factories import make_user, result
 
 
 @pytest.mark.django_db
@@ -29,6 +29,7 @@ def test_the_demos_compute_to_their_published_figures():
         ("Teaching", "Faculty"),
         ("Campus life", "Mode"),
     }
+    sample = Sample(spring, reader=make_user("administrator", is_superuser=True))
     for view in spring.views.all():
         for placement in view.placements.all():
-            assert placed_card(None, Sample(spring), placement, wait=True).problem == ""
+            assert placed_card(None, sample, placement, wait=True).problem == ""
