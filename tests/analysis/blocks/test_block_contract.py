@@ -77,7 +77,7 @@ UNEVEN = {
     "versions": (lambda n, place: place < 4 or place % 2 == n % 2, {"reliability-depth"}),
     "draws": (lambda n, place: (n + place) % 6 > 1, {"reliability-depth", "dif", "irt"}),
     "added for one": (lambda n, place: place or not n, {"reliability-depth", "pass-decisions"}),
-    "none for one": (lambda n, place: n, {"reliability-depth", "pass-decisions", "dif", "irt"}),
+    "none for one": (lambda n, place: n, set()),
     "one for nobody": (lambda n, place: place, set()),
 }
 

@@ -9,6 +9,8 @@ from rest_framework.test import APIClient
 
 from analysis.samples.sample import Sample
 from imports.saved.design import duplicate
+from imports.saved.restoring import restore_survey
+from imports.saved.writing import save_survey
 from surveys.editing import questions
 from surveys.models.ending import Ending
 from tests.factories import add_question, answer, change, result
@@ -176,6 +178,17 @@ def test_a_copy_ends_for_the_same_answers(owner, survey):
     copy = duplicate(survey, owner)
     sources = copy.questions(manager="with_removed").all()
     assert copy.sections.get().show_if == {"any": [chose(each, NO) for each in sources]}
+
+
+def test_a_saved_file_remembers_an_ending_that_has_since_been_lifted(survey, consent, tmp_path):
+    add_question(survey, "text")
+    for choice in (NO, YES):
+        Respondent(survey).press("submit", {consent: choice})
+    survey.refresh_from_db()
+    change(survey.sections.get(), show_if=None)
+    save_survey(survey, tmp_path / "saved")
+    restored = restore_survey(tmp_path / "saved", None)
+    assert analysed(restored).asked(restored.questions.last()).tolist() == [False, True]
 
 
 @pytest.mark.parametrize("bad", [{"all": []}, {"any": 3}, {"all": [{"any": []}]}, {"x": 1}, {}])
