@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 from rest_framework.test import APIClient
 
+from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.publishing import share_view
 from imports.saved.design import duplicate
 from imports.saved.restoring import restore_survey
@@ -15,6 +16,7 @@ from surveys.jobs.progress import no_progress
 from surveys.models import Member
 from surveys.storing import responses
 from tests.factories import add_question, add_rows, change, make_survey, make_user
+from tests.security.test_shared_pages import TRACES, planted
 
 TITLE, REFUSAL = "Autumn secrets", "you have no role on it"
 IDS = [f"person{n}" for n in range(12)]
@@ -97,3 +99,12 @@ def test_titles_names_and_ids_stay_text(signed_in, view, earlier):
     page = signed_in.get(view.get_absolute_url()).text
     assert hostile not in page
     assert page.count("&lt;x-leak&gt;") >= 4
+
+
+def test_no_name_typed_answer_or_rare_option_of_either_survey_is_shared(owner):
+    earlier, view = planted(owner), create_view(planted(owner), "Report", shows_findings=True)
+    for match in ("", "nobody"):
+        add_block(view, "change", {"earlier": earlier.pk, "match": match}, reader=owner)
+    page = share_view(view, owner).html
+    assert page.count("Effect size") >= 2
+    assert [trace for trace in TRACES if trace in page] == []
