@@ -5,14 +5,13 @@ neither a small class nor a huge one raises a false alarm.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtrc, ndtri, rel_entr
 
 from analysis.stats.arrays import Floats, Mask
-from analysis.stats.factorability import Dimensions
+from analysis.stats.factorability import Dimensions, chance_eigenvalues
 from analysis.stats.moments import NEGLIGIBLE, Moments
 from common.undefined import Undefined
 
@@ -134,23 +133,6 @@ def dimensions(summary: Moments, difficulty: Floats) -> Dimensions | Undefined:
     if rounded <= usable.items:
         return Undefined("It needs clearly more respondents than questions.")
     eigenvalues = np.linalg.eigvalsh(usable.covariance)[::-1][:10].clip(0)
-    chance = _chance_eigenvalues(rounded, usable.items)[:10]
+    chance = chance_eigenvalues(rounded, usable.items, 4)[:10]
     counts = (eigenvalues > chance) & (eigenvalues - 1 >= 0.1 * (eigenvalues[0] - 1))
     return Dimensions(eigenvalues.tolist(), chance.tolist(), int(counts.cumprod().sum()))
-
-
-@lru_cache(maxsize=256)
-def _chance_eigenvalues(people: int, items: int) -> Floats:
-    """Mean + 4 SD over seeded random correlation matrices.
-
-    Bartlett's decomposition draws each matrix directly, at a cost independent of `people`.
-    """
-    rng = np.random.default_rng(0)
-    draws = min(100, max(10, 2000 // items))
-    roots = np.tril(rng.standard_normal((draws, items, items)), -1)
-    diagonal = np.arange(items)
-    roots[:, diagonal, diagonal] = np.sqrt(rng.chisquare(people - 1 - diagonal, (draws, items)))
-    roots /= np.linalg.norm(roots, axis=2, keepdims=True)
-    values = np.linalg.eigvalsh(roots @ roots.transpose(0, 2, 1))[:, ::-1]
-    limit: Floats = values.mean(axis=0) + 4 * values.std(axis=0, ddof=1)
-    return limit

@@ -8,14 +8,13 @@ from scipy.special import fdtri
 
 from analysis.stats.arrays import Floats
 from analysis.stats.estimate import Interval
+from analysis.stats.factor_fit import FactorFit, fit_factors
 from analysis.stats.moments import NEGLIGIBLE, Moments
 from analysis.stats.reliability import cronbach_alpha, why_no_coefficient
 from common.undefined import Figure, Undefined
 
 MORE_PEOPLE_THAN_ITEMS = Undefined("It needs more respondents than questions.")
 FEW_VARYING = Undefined("It needs at least two questions on which scores differ.")
-# A factor that explains all but this much of an item has collapsed onto it (a Heywood case).
-LEAST_UNIQUENESS = 0.005
 
 
 @dataclass(frozen=True)
@@ -112,21 +111,10 @@ def omega(summary: Moments) -> Figure:
 
 
 def factor_loadings(correlations: Floats) -> Floats | Undefined:
-    """One factor's maximum-likelihood loadings, by EM from the first principal component."""
-    values, vectors = np.linalg.eigh(correlations)
-    loadings: Floats = 0.9 * vectors[:, -1] * math.sqrt(values[-1])
-    uniqueness = 1 - loadings**2
-    for _ in range(2000):
-        scaled = loadings / uniqueness
-        unexplained = 1 / (1 + loadings @ scaled)
-        weights = scaled * unexplained
-        with_factor = correlations @ weights
-        previous, loadings = loadings, with_factor / (unexplained + weights @ with_factor)
-        uniqueness = 1 - loadings * with_factor
-        if uniqueness.min() < LEAST_UNIQUENESS:
-            break
-        if np.abs(loadings - previous).max() < 1e-8:
-            return loadings
+    """One factor's maximum-likelihood loadings, unless it collapses onto an item."""
+    fit = fit_factors(correlations, 1)
+    if isinstance(fit, FactorFit) and not fit.collapsed:
+        return fit.loadings[:, 0]
     return Undefined("A model with one common factor has no stable fit to these answers.")
 
 

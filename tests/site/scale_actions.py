@@ -16,6 +16,9 @@ SCALE_PAGES = {
     "scale-new": lambda s: Action({"name": "Mood", "questions": [q.pk for q in s.raters]}),
     "scale-edit": on_a_scale(lambda s: {"name": "Mine"}),
     "scale-reverse": on_a_scale(lambda s: {"reverse": s.raters[0].pk}),
+    "scale-from-factors": lambda s: Action(
+        {"name1": "Support"}, query=f"factor1={s.raters[0].pk},-{s.raters[1].pk}"
+    ),
     "scale-delete": Action(),
 }
 SCALE_ENDPOINTS = {

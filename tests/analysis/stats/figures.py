@@ -10,10 +10,13 @@ from analysis.stats import (
     binning,
     change,
     coefficients,
+    correlations,
     crosstab,
     decisions,
     dif,
     estimate,
+    factor_fit,
+    factorability,
     group_means,
     harshness,
     icc,
@@ -24,6 +27,7 @@ from analysis.stats import (
     many_raters,
     pairwise,
     reliability,
+    rotation,
     score_groups,
     significance,
 )
@@ -55,6 +59,15 @@ def exam():
 
 def drawn():
     return pairwise.pairwise(POINTS * ASKED, ASKED)
+
+
+def three_topics():
+    return np.corrcoef(np.column_stack([DATA["two_topics"], RIGHT[:, 6:]]).T)
+
+
+def with_first_rater():
+    found = vars(correlations.correlate(RATINGS))
+    return [{name: matrix[0, other] for name, matrix in found.items()} for other in (1, 2, 3)]
 
 
 def alpha():
@@ -126,6 +139,7 @@ FIGURES = {
     "coefficients.spearman_brown": lambda: coefficients.spearman_brown(alpha(), 3),
     "coefficients.split_half": lambda: coefficients.split_half(exam()),
     "coefficients.standardised_alpha": lambda: coefficients.standardised_alpha(exam()),
+    "correlations.correlate": with_first_rater,
     "crosstab.association": lambda: {
         name: crosstab.association(table) for name, table in DATA["tables"].items()
     },
@@ -152,6 +166,12 @@ FIGURES = {
     "estimate.t_estimate": lambda: estimate.t_estimate(
         TOTALS.mean(), TOTALS.std(ddof=1), len(TOTALS)
     ),
+    "factor_fit.fit_factors": lambda: factor_fit.fit_factors(three_topics(), 3),
+    "factor_fit.most_factors": lambda: list(map(factor_fit.most_factors, range(2, 41))),
+    "factorability.bartlett": lambda: factorability.bartlett(three_topics(), 300),
+    "factorability.chance_eigenvalues": lambda: factorability.chance_eigenvalues(300, 13, 2),
+    "factorability.kmo": lambda: factorability.kmo(three_topics()),
+    "factorability.parallel_analysis": lambda: factorability.parallel_analysis(three_topics(), 300),
     "group_means.compare_means": lambda: group_means.compare_means(
         np.array(DATA["measure"], dtype=float), GROUP[:60] + 1, 3
     ),
@@ -198,6 +218,9 @@ FIGURES = {
     "reliability.reliability": lambda: reliability.reliability(POINTS),
     "reliability.score_sd": lambda: reliability.score_sd(exam()),
     "reliability.standard_error": lambda: reliability.standard_error(TOTALS.std(ddof=1), alpha()),
+    "rotation.oblimin": lambda: rotation.oblimin(
+        factor_fit.fit_factors(three_topics(), 3).loadings
+    ),
     "score_groups.UpperLower.index": lambda: (
         score_groups.upper_lower(POINTS, MAXIMA, groups()).index
     ),

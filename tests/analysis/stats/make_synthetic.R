@@ -3,8 +3,9 @@
 #     cd tests/analysis/stats && Rscript make_synthetic.R
 #
 # It writes synthetic_data.json and synthetic_expected.json, and needs the packages irr, jsonlite,
-# mirt, psych and vcd. Each value is filed under the Python function that must reproduce it, and
-# NA means undefined. A value comes from a package unless its comment starts with "Formula".
+# GPArotation, mirt, psych and vcd. Each value is filed under the Python function that must
+# reproduce it, and NA means undefined.
+# A value comes from a package unless its comment starts with "Formula".
 
 set.seed(20240)
 expected <- list()
@@ -442,6 +443,40 @@ expect("change.paired_change", moved(twice[, 1], twice[, 2], TRUE))
 expect("change.unpaired_change", moved(na.omit(ratings[1:25, 1]), na.omit(ratings[, 2]), FALSE))
 # Formula: Hake (1998).
 expect("change.normalised_gain", mean(twice[, 2] - twice[, 1]) / (5 - mean(twice[, 1])))
+
+# ---- Factors and correlations ----
+
+set.seed(7)
+three_topics <- cor(cbind(two_topics, right[, 7:11]))
+size <- ncol(three_topics)
+three <- factanal(covmat = three_topics, factors = 3, rotation = "none",
+  control = list(opt = list(factr = 1)))
+expect("factor_fit.fit_factors", list(communalities = unname(1 - three$uniquenesses)))
+# Formula: the most factors for which factanal's degrees of freedom are not negative.
+expect("factor_fit.most_factors", sapply(2:40, function(p) sum((p - 1:p)^2 >= p + 1:p)))
+turned <- GPArotation::oblimin(unclass(three$loadings), eps = 1e-7, maxit = 1e5)
+signs <- diag(sign(colSums(turned$loadings)))
+pattern <- unname(turned$loadings %*% signs)
+phi <- signs %*% turned$Phi %*% signs
+explained <- diag(phi %*% crossprod(pattern)) / size
+largest <- order(-explained)
+expect("rotation.oblimin", list(loadings = pattern[, largest],
+  correlations = phi[largest, largest], shares = explained[largest]))
+expect("factorability.kmo",
+  with(psych::KMO(three_topics), list(overall = MSA, items = unname(MSAi))))
+expect("factorability.bartlett", with(psych::cortest.bartlett(three_topics, people),
+  list(chi_square = chisq, df = df, p = p.value)))
+# Formula: the eigenvalues of whole random data sets.
+random <- replicate(2000, eigen(cor(matrix(rnorm(people * size), people)))$values)
+limit <- apply(random, 1, quantile, 0.95)
+observed <- eigen(three_topics)$values
+expect("factorability.chance_eigenvalues", rowMeans(random) + 2 * apply(random, 1, sd))
+expect("factorability.parallel_analysis",
+  list(eigenvalues = observed, chance = limit, count = sum(cumprod(observed > limit))))
+expect("correlations.correlate", lapply(2:4, function(other) {
+  with(cor.test(ratings[, 1], ratings[, other]), list(people = parameter[[1]] + 2,
+    r = estimate[[1]], lower = conf.int[1], upper = conf.int[2], p = p.value))
+}))
 
 # ---- The files ----
 

@@ -20,6 +20,8 @@ APPROXIMATE = {
     # Both sides iterate towards an optimum.
     "coefficients.factor_loadings/*": {"abs": 1e-6},
     "coefficients.omega": {"abs": 1e-7},
+    "factor_fit.fit_factors/*": {"abs": 1e-6},
+    "rotation.oblimin/*": {"abs": 1e-5},
     # Scorelens sums over a grid.
     "decisions.judge_decisions/*": {"abs": 2e-5},
     "irt.IrtFit.people_between/*": {"abs": 0.2},
@@ -27,6 +29,7 @@ APPROXIMATE = {
     "irt.*": {"abs": 2e-4},
     # Both sides simulate, with different random numbers.
     "assumptions.dimensions/chance/*": {"abs": 0.04},
+    "factorability.*chance*": {"abs": 0.025},
     "crosstab.association/sparse/simulated_p": {"abs": 0.01},
 }
 
@@ -34,6 +37,8 @@ NOT_STATISTICS = {
     # Verdicts: a statistic held against a threshold.
     "crosstab.Association.stands_out",
     "dif.classify",
+    "factorability.copies",
+    "factorability.redundant",
     "harshness.Leaning.beyond_chance",
     "items.verdict",
     "key_check.KeyReview.strong",
