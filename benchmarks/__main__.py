@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.bench import Bench
 from benchmarks.groups import (
     analysis,
+    change,
     commands,
     comments,
     crowding,
@@ -28,6 +29,7 @@ GROUPS = {
     "import": files.run_import,
     "export": files.run_export,
     "irt": irt.run,
+    "change": change.run,
     "comments": comments.run,
     "pages": pages.run,
     "commands": commands.run,
