@@ -14,6 +14,7 @@ from benchmarks.groups import (
     comments,
     crowding,
     exam_day,
+    factors,
     files,
     irt,
     pages,
@@ -31,6 +32,7 @@ GROUPS = {
     "irt": irt.run,
     "change": change.run,
     "comments": comments.run,
+    "factors": factors.run,
     "pages": pages.run,
     "commands": commands.run,
 }
