@@ -10,6 +10,7 @@ from analysis.blocks import blocks
 from analysis.workspace.arranging import add_block, create_view
 from analysis.workspace.publishing import share_view
 from imports.waves import run_again
+from surveys.editing import scales
 from tests.factories import add_question, add_rows, change, make_survey
 
 FAULTS = Path(__file__).with_name("printing.js").read_text()
@@ -45,6 +46,9 @@ def exam(owner):
     for name in ("First assessor", "Second assessor", "External_moderator_for_the_awarding_body"):
         add_question(survey, "rating", name=name, options=GRADES, points=0)
         columns[name] = following_ability(GRADES, 2)
+    scales.add(survey, owner, STEM, survey.questions.filter(type="rating"))
+    add_question(survey, "long-text", name="Remarks", points=0)
+    columns["Remarks"] = random.choice(ANSWERS, PEOPLE).tolist()
     add_rows(survey, columns)
     survey.refresh_from_db()
     return survey
@@ -54,9 +58,11 @@ def view_of_everything(survey, width):
     rated = [question.name for question in survey.questions.filter(type="rating")]
     table = {"by": "Team", "view": "heatmap", "cells": "both"}
     earlier = run_again(survey, survey.owner)
-    cells = {q.name: [q.options[n % 3].label for n in range(12)] for q in earlier.questions.all()}
+    chosen = [question for question in earlier.questions.all() if question.options]
+    cells = {q.name: [q.options[n % 3].label for n in range(12)] for q in chosen}
     add_rows(earlier, cells)
     settings = {
+        "comments": [{"question": "Remarks"}],
         "change": [{"earlier": earlier.pk}],
         "agreement": [{"raters": rated[:2]}, {"raters": rated}],
         "compare": [table | {"question": name} for name in ("Q1", "Office", rated[0], "score")]
