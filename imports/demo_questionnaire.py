@@ -147,4 +147,6 @@ def _add_closer_look(later: Survey, design: Design) -> None:
     view = create_view(later, "A closer look")
     add_block(view, "likert", {"items": names[-1], "by": "Mode", "sort": "agree"})
     add_block(view, "scale", {"items": names[-1], "missing": "pairwise"})
+    add_block(view, "factors")
+    add_block(view, "correlations")
     add_block(view, "comments", {"question": design["comments"]["name"]})
