@@ -1,4 +1,4 @@
-"""Factors and Correlations on a synthetic questionnaire. Ours includes loading and HTTP."""
+"""Blocks for a synthetic questionnaire. Ours includes loading and HTTP."""
 
 from functools import partial
 from pathlib import Path
@@ -21,9 +21,9 @@ def run(bench: Bench) -> None:
         output, _ = bench.site.run("import_responses", responses, "--questions", sheet, *owner)
         with bench.site.serving() as server:
             survey = Survey(server.owner, int(output.split()[-1]))
-            factors, correlations = (
+            factors, correlations, likert = (
                 server.cost(partial(server.owner.api, f"{survey.path}/blocks/{key}/"), runs=7)
-                for key in ("factors", "correlations")
+                for key in ("factors", "correlations", "likert")
             )
         size = f"{people:,} × {ITEMS}"
         if people == FEW:  # psych simulates whole data sets, which is slow for many people.
@@ -32,6 +32,7 @@ def run(bench: Bench) -> None:
         else:
             tables.row(f"Factors, {size}", factors, "", "", "")
         tables.row(f"Correlations, {size}", correlations, "", "", "")
+        tables.row(f"Likert Chart, {size}", likert, "", "", "")
 
 
 def _files(folder: Path, people: int) -> tuple[Path, Path]:
