@@ -14,7 +14,7 @@ from analysis.samples.filters import Filter
 from analysis.workspace import arranging
 from grading import marks
 from imports import uploads
-from surveys.editing import history, questions
+from surveys.editing import history, questions, scales
 from surveys.editing.context import editing
 from surveys.editing.outline import Outline
 from surveys.models import Section
@@ -100,6 +100,7 @@ class Awkward(Everything):
         self.by_prefix["question-choices"] = {"question_id": self.items[0].pk}
 
     def _report(self):
+        scales.add(self.survey, None, f"Scale {TEXT}"[:100], self.ratings)
         self.view = view = self.survey.views.get()
         arranging.rename_view(view, TEXT)
         arranging.show_findings(view, True)
