@@ -115,6 +115,7 @@ class Awkward(Everything):
             "dif": by,
             "likert": by,
             "group-gaps": by,
+            "comments": {"question": self.texts[1].name},
         }
 
     def place(self, blocks):
