@@ -21,10 +21,11 @@ MOST_NAMED = 200
 
 def card(data: Data) -> dict[str, Any]:
     main, questions = summaries(data), data["questions"]
-    moved = sorted(
-        (row for row in questions if row.beyond_chance),
+    by_size = sorted(
+        questions,
         key=lambda row: 0 if isinstance(row.effect_size, Undefined) else -abs(row.effect_size),
     )
+    moved = [row for row in by_size if row.beyond_chance]
     is_long = len(questions) > MOST_OPEN
     rows = [*main, *questions]
     return {
@@ -34,7 +35,7 @@ def card(data: Data) -> dict[str, Any]:
         "who": _who(data["people"]),
         "chart": _chart(data["scales"]) if len(data["scales"]) > 1 else None,
         "main": _table(main),
-        "shown": _table(moved[:MOST_OPEN] if is_long else questions),
+        "shown": _table((moved or by_size)[:MOST_OPEN] if is_long else questions),
         "folded": _table(questions) if is_long else None,
         "unmatched": [(_unmatched(each), each) for each in data["people"]["unmatched"]],
         "most_named": MOST_NAMED,
