@@ -18,9 +18,10 @@ def declared(column: Column, labelled: bool) -> tuple[list[Any], list[int]]:
     cells = column.cells_for(column.missing, labelled).to_pylist()
     every = column.cells_for(list(column.value_labels), labelled)
     if pa.types.is_dictionary(every.type):
-        # Otherwise a blank among labels would be one more category.
-        short = [label for label in cells if len(label.encode()) <= TEXT_BYTES]
-        return ["", *short][:MOST_VALUES], []
+        # A blank is declared, or it would be one more category.
+        # PSPP 1.6 drops every such declaration in the file if a wider variable has two.
+        is_narrow = all(len(label.encode()) <= TEXT_BYTES for label in every.to_pylist())
+        return ["", *cells][:MOST_VALUES] if is_narrow else [""], []
     if len(cells) <= MOST_VALUES:
         return cells, []
     missing = set(cells)

@@ -12,10 +12,10 @@ LABELS = ["Never", "It’s 'rare', and the label is long enough to be cut", "Oft
 ROWS = [
     ("Day", 4, 3, 1),
     ("Day", 4, 4, 2),
-    ("Day", 3, "Not applicable", 1),
+    ("Day", 3, "N/A", 1),
     ("Evening", 1, 2, 4),
     ("Evening", 2, 1, 3),
-    ("Evening", "", "Not applicable", 4),
+    ("Evening", "", "N/A", 4),
 ]
 SCORES = [11 / 3, 11 / 3, 3.5, 4 / 3, 5 / 3, None]
 
@@ -23,7 +23,7 @@ SCORES = [11 / 3, 11 / 3, 3.5, 4 / 3, 5 / 3, None]
 def calm_survey(owner=None, times=1, **rule):
     survey = make_survey(owner, is_graded=False)
     add_question(survey, name="Class", options=["Day", "Evening"], points=0)
-    options = [*LABELS, {"label": "Not applicable", "missing": True}]
+    options = [*LABELS, {"label": "N/A", "missing": True}]
     fields = {"options": options, "points": 0, "grid": "How often?"}
     items = [add_question(survey, "rating", name=f"R{n}", **fields) for n in (1, 2, 3)]
     cells = [[LABELS[c - 1] if isinstance(c, int) else c for c in row] for row in ROWS * times]

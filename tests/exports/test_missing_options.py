@@ -102,3 +102,13 @@ def test_the_frequencies_tell_not_asked_from_no_answer(export, rated):
     add_rows(rated, {"Q1": [1, 2, 2]})
     rows = sheet_of(export(rated, "xlsx"), "Observed Frequencies")
     assert [(row[1], row[3]) for row in rows[-2:]] == [("(no answer)", 1), ("(not asked)", 2)]
+
+
+@pytest.mark.parametrize(("label", "missing"), [("Good", ["", "N/A"]), ("Very good indeed", [""])])
+def test_pspp_reads_a_short_missing_label_among_short_or_long_ones(export, db, label, missing):
+    survey = make_survey(is_graded=False)
+    add_question(survey, "rating", options=["Poor", label, {"label": "N/A", "missing": True}])
+    add_rows(survey, {"Q1": ["Poor", label, "N/A", ""]})
+    rows = pspp(export(survey, "sav", "labels"), "FREQUENCIES Q1.")
+    first = next(place for place, row in enumerate(rows) if row[:1] == ["Missing"])
+    assert [row[1].strip() for row in rows[first:-1]] == missing
