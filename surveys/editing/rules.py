@@ -30,11 +30,31 @@ def check(before: Design, after: Design) -> None:
                 "People have answered this question. Add a new one of the other type instead."
             )
             raise ValidationError({"type": message})
+    _check_reversed_answers(before, after)
     if breaches := list(_breaches(after)):
         known = {(subject, field) for subject, (field, _message) in _breaches(before)}
         for subject, (field, message) in breaches:
             if (subject, field) not in known:
                 raise ValidationError({field: message})
+
+
+def _check_reversed_answers(before: Design, after: Design) -> None:
+    """An answer beyond a reversed item's ends would be turned into a value off the scale."""
+    for scale in scales_of(after.survey, after.asked):
+        for item in scale.reverse:
+            old = before.questions.get(item.column)
+            was, now = old and old.kind.as_measure(old), item.kind.as_measure(item)
+            if not (was and now and now.ends) or was.ends == now.ends:
+                continue
+            values = now.values(load_table(after.survey))
+            if ((values < now.ends[0]) | (values > now.ends[1])).any():
+                message = _(
+                    "%(scale)s reverses %(name)s between its lowest and highest answer, and people"
+                    " have given an answer that this would leave outside them."
+                )
+                raise ValidationError(
+                    {NON_FIELD_ERRORS: message % {"scale": scale.name, "name": item.name}}
+                )
 
 
 def has_answers(question: Question) -> bool:
@@ -81,6 +101,11 @@ def _has_lost_options(row: Row, design: Design) -> bool:
 
 def _of_scales(survey: Survey, asked: list[Question]) -> Iterator[tuple[object, Breach]]:
     names = {question.name for question in asked}
+    unmeasured = {q.pk: q for q in asked if survey.stored_scales and not q.kind.as_measure(q)}
+    for stored in survey.stored_scales:
+        for pk in unmeasured.keys() & stored.get("questions", ()):
+            message = _("%(name)s is in the scale %(scale)s. Take it out of the scale first.")
+            yield pk, ("type", message % {"name": unmeasured[pk].name, "scale": stored["name"]})
     for scale in scales_of(survey, asked):
         if scale.name in names:
             yield scale.name, ("name", _("A scale has this name."))
