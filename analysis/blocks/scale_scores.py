@@ -1,15 +1,14 @@
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
+from django.utils.text import get_text_list
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Finding, Options, Urgency
-from analysis.reliability.ratings import ratings_of, why_unjudged
+from analysis.reliability.ratings import usual_ratings, why_unjudged
 from analysis.reliability.wording import BADGE_LOOKS, coefficient
 from analysis.samples.measures import Measure
 from analysis.samples.privacy import withheld
@@ -61,7 +60,7 @@ class ScaleScores(Block):
                 "Most people did not rate every question in %(scales)s, so alpha there uses all"
                 " available pairs of answers."
             )
-            notes.append(message % {"scales": ", ".join(paired)})
+            notes.append(message % {"scales": get_text_list(list(paired), _("and"))})
         return {"scales": rows, "notes": list(dict.fromkeys(filter(None, notes)))}
 
     def present(self, data: Data) -> dict[str, Any]:
@@ -74,7 +73,9 @@ class ScaleScores(Block):
         doubt = _("Read the scores on %(scales)s with care: the questions agree too little.")
         trust = _("The scores on %(scales)s are reliable enough to compare groups by.")
         return [
-            Finding(message % {"scales": ", ".join(map(_with_alpha, rows))}, urgency)
+            Finding(
+                message % {"scales": get_text_list([*map(_with_alpha, rows)], _("and"))}, urgency
+            )
             for rows, message, urgency in (
                 (weak, doubt, Urgency.REVIEW),
                 ([row for row in judged if row not in weak], trust, Urgency.INFORM),
@@ -108,12 +109,12 @@ def _summary(sample: Sample, scale: Scale) -> list[Figure]:
 
 
 def _alpha(sample: Sample, scale: Scale) -> tuple[Figure, bool]:
-    """And whether it is from all available pairs, as it is where most people left a gap."""
-    ratings = partial(ratings_of, sample, scale.questions, scale.reverse)
-    with suppress(UnavailableError):
-        if (complete := ratings()).used >= complete.available / 2:
-            return cronbach_alpha(complete.summary), False
+    """And whether it is from all available pairs."""
+    if len(scale.questions) < 2:
+        message = _("%(name)s has only one question left, so it has no alpha.")
+        return Undefined(message % {"name": isolated(scale.name)}), False
     try:
-        return cronbach_alpha(ratings(pairwise=True).summary), True
+        summary, from_pairs = usual_ratings(sample, scale)
     except UnavailableError as why:
         return Undefined(str(why)), False
+    return cronbach_alpha(summary), from_pairs

@@ -1,6 +1,7 @@
 """The means and covariances of a scale's items, from which its reliability follows."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample, UnavailableEr
 from analysis.stats.moments import Moments, moments
 from common.undefined import Undefined
 from grading.scales import item_values
-from surveys.models import Question
+from surveys.models import Question, Scale
 from surveys.table.storage import Floats
 
 # If complete cases lose more than this share of the people, all available pairs are offered.
@@ -54,6 +55,15 @@ def ratings_of(
             sentences.append(_("Scale Reliability can use all available pairs instead."))
         raise UnavailableError(" ".join(sentences))
     return Ratings(moments(values.compress(complete, axis=1).T), used, available)
+
+
+def usual_ratings(sample: Sample, scale: Scale) -> tuple[Moments, bool]:
+    """And whether they are from all available pairs, as they are where most people left a gap."""
+    with suppress(UnavailableError):
+        complete = ratings_of(sample, scale.questions, scale.reverse)
+        if complete.used >= complete.available / 2:
+            return complete.summary, False
+    return ratings_of(sample, scale.questions, scale.reverse, pairwise=True).summary, True
 
 
 def _of_pairs(values: Floats, least: int) -> Moments:

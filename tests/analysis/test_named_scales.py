@@ -53,6 +53,26 @@ def test_a_deleted_question_leaves_its_scale_and_returns_when_restored():
     assert scores(survey) == pytest.approx(SCORES)
 
 
+def test_an_item_cannot_slip_out_of_its_scale_by_a_change_of_type():
+    survey = calm_survey()
+    with pytest.raises(ValidationError, match="R3 is in the scale Calm"):
+        questions.edit(survey.questions.get(name="R3"), None, type="single")
+    assert scores(survey) == pytest.approx(SCORES)
+    scales.remove(survey, None, 1)
+    questions.edit(survey.questions.get(name="R3"), None, type="single")
+
+
+def test_a_reversed_item_keeps_an_end_that_somebody_chose():
+    survey = calm_survey()
+    first, third = survey.questions.filter(name__in=["R1", "R3"])
+    labels = [option.label for option in third.options]
+    with pytest.raises(ValidationError, match="Calm reverses R3"):
+        questions.edit(third, None, options=labels[1:])
+    questions.edit(first, None, options=labels[1:])
+    questions.edit(third, None, options=[{"id": 1, "label": "Not ever"}, *labels[1:]])
+    assert scores(survey) == pytest.approx(SCORES)
+
+
 def test_a_scale_and_a_question_never_share_a_name():
     survey = calm_survey()
     with pytest.raises(ValidationError, match="already named"):
@@ -181,6 +201,17 @@ def test_the_page_names_a_reversed_item_and_one_request_turns_it(client, owner):
     )
     client.post(reverse("scale-reverse", args=[survey.pk, 1]), {"reverse": third.pk})
     assert scores(survey)[:6] == pytest.approx(SCORES)
+
+
+def test_the_page_checks_a_scale_that_nobody_answered_in_full(client, owner):
+    survey = make_survey(owner, is_graded=False)
+    items = [add_question(survey, "rating", name=name) for name in "ABC"]
+    up, near, down, gap = [*"12345"] * 4, [*"21435"] * 4, [*"45321"] * 4, [""] * 20
+    add_rows(survey, {"A": up + up + gap, "B": near + gap + near, "C": gap + down + down})
+    scales.add(survey, owner, "Rotated", items)
+    client.force_login(owner)
+    page = client.get(reverse("scales", args=[survey.pk])).text
+    assert f'name="reverse" value="{items[2].pk}"' in page
 
 
 def test_the_api_defines_a_scale_and_gives_its_scores(client, owner):

@@ -162,7 +162,7 @@ def _chart(found: ItemSet, title: str, *, is_split: bool) -> DivergingBars:
     spreads = []
     for item, text in zip(found.items, texts, strict=True):
         notes = [_("reversed")] * item.reversed
-        notes += [f"{isolated(label)}: {number(count)}" for label, count in item.missing.items()]
+        notes += [f"{isolated(label)}:\xa0{number(count)}" for label, count in item.missing.items()]
         note = f"({'; '.join(notes)})" if notes else ""
         if is_split:
             heading = f"{text} {note}".strip()

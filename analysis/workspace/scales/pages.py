@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analysis.naming import listed
-from analysis.reliability.ratings import ratings_of
+from analysis.reliability.ratings import usual_ratings
 from analysis.reliability.wording import BADGE_LOOKS, coefficient
 from analysis.samples.groups import can_measure
 from analysis.samples.sample import Sample, UnavailableError
@@ -53,7 +53,7 @@ def _check(sample: Sample, scale: Scale) -> Check:
     if len(scale.questions) < 2:
         return Check()
     try:
-        summary = ratings_of(sample, scale.questions, scale.reverse).summary
+        summary, _from_pairs = usual_ratings(sample, scale)
     except UnavailableError:
         return Check()
     alpha, places = cronbach_alpha(summary), looking_reversed(summary)
