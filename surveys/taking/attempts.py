@@ -77,9 +77,6 @@ def updating(survey: Survey, receipt: str, sent: Entries, *, begun: bool) -> Ite
     else:
         raise EndedError
     stored, attempt.entries = attempt.entries, entries.merged(attempt.entries, sent)
-    if (questionnaire := questionnaire_of(survey)).endings:
-        beyond = questionnaire.beyond_ending(entries.values_of(attempt.entries))
-        attempt.entries = entries.without(attempt.entries, beyond)
     entries.check_size(attempt.entries)
     yield attempt
     if attempt.pk and attempt.entries != stored:

@@ -112,9 +112,18 @@ class Form:
             "is_unsubmitted": self.is_unsubmitted,
             "asked": questionnaire.asked,
             "edition": questionnaire.edition,
-            "seen": entries.seen({n: v for n, v in self.values.items() if self._is_here(n)}),
+            "seen": entries.seen(self._drawn()),
             "asked_elsewhere": len(on_other_pages),
             "answered_elsewhere": sum(on_other_pages),
+        }
+
+    def _drawn(self) -> Values:
+        """The values on this page. If `seen` named any other, it would count as cleared."""
+        left_out = layout_of(self.questionnaire).left_out(self.page, self.values)
+        return {
+            name: given
+            for name, given in self.values.items()
+            if self._is_here(name) and self.questionnaire.by_name[name] not in left_out
         }
 
     def _chosen_elsewhere(self, skipped: set[str]) -> str:

@@ -64,8 +64,7 @@ class Layout:
         question_seed: int = 0,
     ) -> SafeString:
         questionnaire, hidden = self.questionnaire, self.questionnaire.hidden(filling.values)
-        ending = questionnaire.ending(filling.values)
-        if ending and ending.position < questionnaire.pages[page - 1][0].position:
+        if ending := self._ending_before(page, filling.values):
             return self.headings[ending].fill(hidden="")
         settled = self._settled(page, hidden, filling.values)
         instead = self._shuffled(question_seed) if question_seed else {}
@@ -97,6 +96,15 @@ class Layout:
             else:
                 html.append(questions if items else heading)
         return mark_safe("".join(html))
+
+    def left_out(self, page: int, values: Values) -> set[Row]:
+        """The rows that this page does not even hold out of sight."""
+        hidden = self.questionnaire.hidden(values)
+        return hidden if self._ending_before(page, values) else self._settled(page, hidden, values)
+
+    def _ending_before(self, page: int, values: Values) -> Section | None:
+        ending, rows = self.questionnaire.ending(values), self.questionnaire.pages[page - 1]
+        return ending if ending and ending.position < rows[0].position else None
 
     def _settled(self, page: int, hidden: set[Row], values: Values) -> set[Row]:
         """The hidden rows that no answer on this page could make visible again."""

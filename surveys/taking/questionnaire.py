@@ -81,7 +81,7 @@ class Questionnaire:
         return next((ending for ending in self.endings if ending not in hidden), None)
 
     def beyond_ending(self, values: Values) -> set[str]:
-        """The names of the fields below the `ending`. Nothing typed in them may be stored."""
+        """The names of the fields below the `ending`, which only an attempt may hold."""
         if not (ending := self.ending(values)):
             return set()
         return {name for name, q in self.by_name.items() if q.position > ending.position}

@@ -43,12 +43,6 @@ export class Autosave {
       this.save();
     }
     form.addEventListener("input", ({ target }) => this.#note(target.name));
-    // The server keeps nothing below an ending, so whoever changes their mind sends it again.
-    form.addEventListener("ending-lifted", () => {
-      for (const { name } of form.querySelectorAll("[data-question] [name]:is(.form-ending ~ * *)")) {
-        if (valuesOf(name).length) this.#note(name);
-      }
-    });
     form.addEventListener("submit", (event) => this.#submit(event));
     this.#edited.querySelector("button").addEventListener("click", async () => (await this.save()) && this.#leave("save"));
     document.addEventListener("visibilitychange", () => {

@@ -66,9 +66,6 @@ export function applyConditions() {
   let hasEnded = false;
   for (const part of form.querySelectorAll("[data-question], [data-passage]")) {
     const isShown = !hasEnded && (!part.dataset.if || holds(JSON.parse(part.dataset.if), chosen));
-    if ("ending" in part.dataset && !isShown && !part.hasAttribute("data-skipped")) {
-      part.dispatchEvent(new Event("ending-lifted", { bubbles: true }));
-    }
     part.toggleAttribute("data-skipped", !isShown);
     hasEnded ||= isShown && "ending" in part.dataset;
   }

@@ -90,12 +90,26 @@ def test_whoever_declines_has_nothing_later_stored_or_counted(survey, consent):
     assert not counted.scores.passed.any()
 
 
-def test_declining_and_walking_away_leaves_no_draft_of_later_answers(survey, consent):
+@pytest.mark.parametrize("ends", [True, False])
+def test_saying_no_by_mistake_loses_nothing_written_on_other_pages(survey, ends):
+    consent = yes_or_no(survey)
+    if ends:
+        add_section(survey, ends_survey=True, show_if=chose(consent, NO))
+    add_section(survey, starts_page=True, show_if=None if ends else chose(consent, YES))
+    essay = add_question(survey, "long-text")
+    writer = Respondent(survey).press("next", {consent: YES}).press("back", {essay: "An hour"})
+    writer.autosave({consent: NO})
+    writer.open().press("next").press("back").press("next", {consent: YES}).press("submit")
+    assert stored(survey) == [{consent.column: YES, essay.column: "An hour"}]
+
+
+def test_declining_and_running_out_of_time_keeps_no_later_answer(survey, consent, wait):
     later = add_question(survey, "text")
-    respondent = Respondent(survey)
-    respondent.autosave({later: "Private"})
-    respondent.autosave({consent: NO})
-    assert list(survey.attempts.get().entries) == [f"q{consent.pk}"]
+    configure(survey, time_limit_minutes=5)
+    Respondent(survey).press("start").press("save", {consent: NO, later: "Private"})
+    wait(minutes=10)
+    analysed(survey)
+    assert (stored(survey), survey.attempts.exists()) == ([{consent.column: NO}], False)
 
 
 def test_one_who_declines_changes_no_figure_of_the_test(survey, consent):
