@@ -29,12 +29,14 @@ class Cohort:
     @classmethod
     def load(cls, survey: Survey, questions: Sequence[Question], *, prose: bool = False) -> Cohort:
         finish_overdue(survey)
-        return cls(survey, questions, load_table(survey, prose=prose), load_marks(survey))
+        table = load_table(survey, prose=prose).up_to_endings()
+        return cls(survey, questions, table, load_marks(survey))
 
     @classmethod
     def of(cls, survey: Survey, questions: Sequence[Question], few: QuerySet[Response]) -> Cohort:
         """A few responses, without loading the others."""
-        return cls(survey, questions, table_of(survey, few, questions), load_marks(survey, few))
+        table = table_of(survey, few, questions).up_to_endings()
+        return cls(survey, questions, table, load_marks(survey, few))
 
     def __len__(self) -> int:
         return len(self.table)
@@ -73,7 +75,7 @@ class Cohort:
         """Each person's first, latest or highest attempt; of equal scores, the latest.
 
         An attempt that could become the highest once marked is chosen meanwhile, so the verdict
-        waits.
+        waits. One with no grade is chosen last, or declining a second time would undo a fail.
         """
         people = self.table.participants
         if not self.has_repeats:
@@ -84,6 +86,8 @@ class Cohort:
         order = np.lexsort(ranking)
         if rule != Survey.CountedAttempt.FIRST:
             order = order[::-1]
+        if self.scores.maxima_differ:
+            order = order[np.argsort(~self.scores.has_grade[order], kind="stable")]
         keep = np.asarray(people == 0)
         keep[order[np.unique(people[order], return_index=True)[1]]] = True
         return keep

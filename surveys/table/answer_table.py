@@ -1,13 +1,16 @@
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from surveys.conditions import Clause, holds
+from surveys.conditions import Clause, Condition, holds
 from surveys.models import Option, Question
 from surveys.table.encoding import PROSE_PREFIX
 from surveys.table.lineups import Lineups, Place
@@ -93,6 +96,20 @@ class AnswerTable:
         prose = None if self._prose is None else self._prose.filter(mask)
         return AnswerTable(self._compact.filter(mask), prose, self._lineups)
 
+    def up_to_endings(self) -> AnswerTable:
+        """Without what people answered below an ending that they met, on paper for instance."""
+        beyond: dict[str, Mask] = {}
+        for rows, places in zip(self._runs, self._lineups.places, strict=False):
+            for unless, below in groupby(places.values(), attrgetter("unless")):
+                if unless and (ended := self._meets(unless, rows)).any():
+                    for place in below:
+                        column = str(place.question)
+                        beyond.setdefault(column, np.zeros(len(self), bool))[rows] = ended
+        if not beyond:
+            return self
+        prose = None if self._prose is None else _emptied(self._prose, beyond)
+        return AnswerTable(_emptied(self._compact, beyond), prose, self._lineups)
+
     @cached_property
     def numbers(self) -> NDArray[np.int32]:
         return np.asarray(self._compact["number"])
@@ -128,19 +145,32 @@ class AnswerTable:
         return bool(self._compact.schema.get_field_index(question.asked_column) >= 0)
 
     def _met_condition(self, place: Place, rows: slice) -> Mask:
+        shown = np.ones(rows.stop - rows.start, bool)
+        if place.show_if:
+            shown &= self._meets(place.show_if, rows)
+        if place.unless:
+            shown &= ~self._meets(place.unless, rows)
+        return shown
+
+    def _meets(self, condition: Condition, rows: slice) -> Mask:
         def is_met(clause: Clause) -> Mask:
             source = self._lineups.sources[clause["question"]]
             chose = [source.kind.chose(self[source][rows], id) for id in clause["options"]]
             return np.asarray(np.any(chose, axis=0))
 
-        shown = np.ones(rows.stop - rows.start, bool)
-        if place.show_if:
-            shown &= holds(place.show_if, is_met)
-        if place.unless:
-            shown &= ~holds(place.unless, is_met)
-        return shown
+        return holds(condition, is_met)
 
     def _column(self, table: pa.Table, name: str, arrow_type: pa.DataType) -> pa.ChunkedArray:
         if table.schema.get_field_index(name) < 0:
             return pa.chunked_array([pa.nulls(len(self), arrow_type)])
         return table[name]
+
+
+def _emptied(table: pa.Table, rows_of: Mapping[str, Mask]) -> pa.Table:
+    """With these rows null in all the columns of each question, named by its `column`."""
+    columns = dict(zip(table.column_names, table.columns, strict=True))
+    for name, column in columns.items():
+        rows = rows_of.get(name.removeprefix(PROSE_PREFIX).partition(".")[0])
+        if rows is not None and np.asarray(column.is_valid())[rows].any():
+            columns[name] = column.take(pa.array(np.arange(len(rows)), mask=rows))
+    return pa.table(columns)

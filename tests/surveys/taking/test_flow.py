@@ -8,6 +8,7 @@ from django.urls import reverse
 from rest_framework.test import APIClient
 
 from analysis.samples.sample import Sample
+from grading import marks
 from imports.saved.design import duplicate
 from imports.saved.restoring import restore_survey
 from imports.saved.writing import save_survey
@@ -110,6 +111,33 @@ def test_declining_and_running_out_of_time_keeps_no_later_answer(survey, consent
     wait(minutes=10)
     analysed(survey)
     assert (stored(survey), survey.attempts.exists()) == ([{consent.column: NO}], False)
+
+
+def test_a_refusal_on_paper_keeps_later_answers_out_until_it_is_corrected(
+    signed_in, owner, survey, consent
+):
+    graded, essay = add_question(survey, answer="A"), add_question(survey, "long-text")
+    several = add_question(survey, "multiple", points=0)
+    answer(survey, "Yes", "B", "Public", "A")
+    paper = answer(survey, "No", "A", "Private", "A|B")
+    counted = Sample(survey).with_prose.counted
+    assert counted.scores.has_grade.tolist() == [True, False]
+    assert counted.table.prose(essay.column).to_pylist() == ["Public", None]
+    for question in (graded, essay, several):
+        assert counted.table.asked(question).tolist() == [True, False]
+    assert "Private" in signed_in.get(reverse("survey-response", args=[survey.pk, 2])).text
+    marks.edit_answers(paper, [consent], {consent.column: YES}, owner)
+    assert Sample(survey).counted.scores.totals.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("rule", ["first", "latest", "highest"])
+def test_declining_in_another_attempt_does_not_undo_a_fail(survey, consent, rule):
+    add_question(survey, answer="A")
+    configure(survey, counted_attempt=rule)
+    person = survey.participants.create(name="Student 1")
+    for cells in (["No"], ["Yes", "B"], ["No"]):
+        answer(survey, *cells, participant=person)
+    assert Sample(survey).counted.scores.failed.tolist() == [True]
 
 
 def test_one_who_declines_changes_no_figure_of_the_test(survey, consent):
