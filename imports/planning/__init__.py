@@ -84,10 +84,12 @@ def make_plan(
     plan.problems = open_questions(plan.reading, layout.entries, choices)
     read_negatives(layout)
     is_exam = choices.scored or has_grading(layout)
-    joins = not (is_exam or choices.keep_apart)
+    # A sheet says what the columns are. One that names scales needs their items to be ratings.
+    recognises = not is_exam and (not sheet or any(draft.scales for draft in sheet))
+    joins = recognises and not choices.keep_apart
     if joins:
         join_rankings(layout)
-    _infer(plan, is_exam)
+    _infer(plan, recognises)
     reads_as_one = not is_exam and reads_as_questionnaire(layout)
     has_typed = joins and reads_as_one and others.holds_typed_answers(layout)
     for entry in layout.entries:
@@ -97,7 +99,7 @@ def make_plan(
         _correct(entry, correction)
     if joins:
         others.join_other_columns(layout, is_appending=False)
-    if not is_exam:
+    if recognises:
         make_grids(layout.entries)
         plan.doubts += strays_on_scales(layout)
     if reads_as_one:
@@ -154,7 +156,7 @@ def _fit(plan: Plan, questions: list[Question]) -> None:
                 others.gather_typed_answers(entry, offered)
 
 
-def _infer(plan: Plan, is_exam: bool) -> None:
+def _infer(plan: Plan, recognises_scales: bool) -> None:
     layout = plan.layout
     for entry in layout.entries:
         draft = entry.draft
@@ -167,10 +169,10 @@ def _infer(plan: Plan, is_exam: bool) -> None:
     without_options = [entry for entry in layout.entries if not entry.draft.options]
     for entry in without_options:
         find_options(entry)
-    if is_exam:
-        share_options(without_options)
-    else:
+    if recognises_scales:
         share_scales(layout, without_options)
+    else:
+        share_options(without_options)
     for entry in layout.entries:
         entry.draft.reader.complete(entry.draft, entry.cells.counts)
     dialect = plan.choices.dialect

@@ -128,10 +128,20 @@ def test_a_slip_is_pointed_out_and_spoils_no_other_column():
     assert labels(imported(file, dialect={"blanks": ("Agre",)}), "Q1") == AGREEMENT
 
 
-def test_a_question_sheet_that_lists_no_options_leaves_the_scale_to_be_recognised():
+def test_a_question_sheet_that_names_a_scale_leaves_its_points_to_be_recognised():
     answers = ",".join(AGREEMENT * 2)
-    survey = imported(table(A=answers, B=answers), "question,text,type\nA,Fun,\nB,Fair,single\n")
-    assert types(survey) == {"A": "rating", "B": "single"}
+    sheet = "question,type,scale\nA,,Calm\nB,single,\nC,,Calm\n"
+    survey = imported(table(A=answers, B=answers, C=answers), sheet)
+    assert types(survey) == {"A": "rating", "B": "single", "C": "rating"}
+
+
+def test_a_question_sheet_that_names_no_scale_leaves_every_column_as_it_is():
+    pets = {"Pet": "Cat,Other,Cat,Dog", "Pet_other": ",Newt,,"}
+    ranks = {"rank_tea": "1,2,3,1", "rank_milk": "2,3,1,3", "rank_water": "3,1,2,2"}
+    file = table(Fun=",".join(AGREEMENT[1:]), **pets, **ranks)
+    survey = imported(file, "question,text,type\nFun,Was it fun?,rating\n")
+    assert list(types(survey)) == ["Fun", *pets, *ranks]
+    assert labels(survey, "Fun") == AGREEMENT[1:]
 
 
 @pytest.mark.parametrize(
