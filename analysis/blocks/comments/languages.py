@@ -1,15 +1,15 @@
 """Words such as "the" and "and", which say nothing of what a comment is about."""
 
+import tomllib
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import stopwords
 from numpy.typing import NDArray
 
-from common.text import tidied
-
+LISTS = Path(__file__).with_name("function_words.toml")
 # A further language counts when this many of its own function words make up this share of the text.
 FEWEST_SIGNS, LEAST_SHARE = 4, 0.005
 # Function words that may begin a phrase, since "not clear" is the opposite of "clear".
@@ -17,23 +17,6 @@ QUALIFIERS = (
     *("not", "no", "too", "more", "less", "very", "nicht", "kein", "keine", "mehr", "sehr"),
     *("pas", "trop", "plus", "très", "más", "muy", "non", "più", "troppo", "não", "niet", "не"),
 )
-# Function words that comments are full of, and that the package's lists lack.
-UNLISTED = {
-    "english": "also will can just",
-    "german": "war waren wäre hat haben habe hätte gab gibt wurde wurden man mir mich uns noch "
-    "schon etwas sehr mehr kein keine diese um so nur",
-    "dutch": "voor op niet zijn waren maar om heeft deze naar meer veel",
-    "french": "un une de à aux ai était avait ne on me se cette plus",
-    "spanish": "de un que y al del se me mi le no son han he hay está este más",
-    "italian": "di in per non si mi è era più come dei delle gli",
-    "portuguese": "de da do que em no na nas nos ao se me as era",
-}
-# Words in those lists that are often the point of a comment, such as "work", "time" and "good".
-MEANINGFUL = {
-    *("bon", "début", "essai", "sujet", "trabajo", "trabajar", "tiempo", "empleo", "valor"),
-    *("largo", "buono", "lavoro", "tempo", "lungo", "meglio", "peggio", "rispetto", "persone"),
-    *("bom", "trabalho", "trabalhar", "horas", "pessoas"),
-}
 
 
 def function_words(vocabulary: pa.Array, uses: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -53,10 +36,6 @@ def function_words(vocabulary: pa.Array, uses: NDArray[np.int64]) -> NDArray[np.
 @cache
 def _lists() -> tuple[pa.Array, NDArray[np.int64]]:
     """Every language's function words, and a number for the language of each."""
-    listed = [
-        (tidied(word).lower(), number)
-        for number, language in enumerate(sorted(set(stopwords.languages())))
-        for word in [*stopwords.get_stopwords(language), *UNLISTED.get(language, "").split()]
-        if word and word not in MEANINGFUL
-    ]
+    lists = tomllib.loads(LISTS.read_text(encoding="utf-8")).values()
+    listed = [(word, number) for number, words in enumerate(lists) for word in words.split()]
     return pa.array([word for word, _n in listed]), np.array([number for _w, number in listed])

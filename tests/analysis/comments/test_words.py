@@ -27,6 +27,8 @@ def test_a_phrase_keeps_its_negation_and_crosses_neither_punctuation_nor_comment
         ("El curso y la clase de los profesores", {"curso", "clase", "profesores"}),
         ("Лекции и семинары не для меня", {"лекции", "семинары"}),
         ("शिक्षक और किताब", {"शिक्षक", "किताब"}),
+        ("Výuka byla dobrá a to je moc práce", {"výuka", "dobrá", "práce"}),
+        ("El trabajo y el tiempo de la clase", {"trabajo", "tiempo", "clase"}),
         ("The war and the men who die in it", {"war", "men", "die"}),
     ],
 )
