@@ -90,11 +90,22 @@ def test_tags_go_with_a_deleted_response_and_with_an_emptied_comment(survey, why
     assert [each.response.number for each in Tagging.objects.all()] == [5]
 
 
-def test_a_shared_link_shows_no_comment_common_word_or_tag(survey, why):
-    pace = tag(why, "Hurried", 1, 2, 4, 5, 6)
-    view = create_view(survey, "Report", filter=f"tag={pace.pk}")
-    add_block(view, "comments", {"question": "Why"})
-    html = share_view(view).html
+def test_erasing_a_person_takes_their_tags_and_leaves_those_of_others(signed_in, survey, why):
+    person = survey.participants.create(name="Student 1")
+    theirs = responses.submit(survey, {why.column: "Rushed"}, participant=person)
+    tag(why, "Pace", theirs.number, 2)
+    signed_in.post(reverse("roster-erase", args=[survey.pk, person.pk]))
+    assert [each.response.number for each in Tagging.objects.all()] == [2]
+    survey.refresh_from_db()
+    assert result(survey, "comments", "Why.tag=Pace", question="Why")["count"] == 1
+
+
+@pytest.mark.parametrize("numbers", [[1, 2, 4, 5, 6], [1]])
+def test_a_shared_link_shows_no_comment_common_word_or_tag(client, survey, why, numbers):
+    view = create_view(survey, "Report", filter=f"tag={tag(why, 'Hurried', *numbers).pk}")
+    add_block(view, "comments", {"question": "Why", "search": "fast"})
+    add_block(view, "question-summary", {})
+    html = client.get(share_view(view).get_absolute_url()).text
     assert "Written answers are not shown" in html
     assert "chosen tags" in html
     assert not any(word in html for word in ("fast", "feedback", "Hurried"))
