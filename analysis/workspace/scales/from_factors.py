@@ -22,7 +22,7 @@ from surveys.access import Action, SurveyRequest, survey_page
 from surveys.editing import scales
 from surveys.editing.context import editing
 from surveys.editing.keys import free_name
-from surveys.models import Question, Survey, scales_of
+from surveys.models import Question, Scale, Survey, scales_of
 
 # A factor's questions, and whether each is reversed.
 Members = dict[Question, bool]
@@ -40,13 +40,19 @@ class FactorScalesForm(forms.Form):
         for number, members in self.factors.items():
             label = _("Name of factor %(number)d") % {"number": number}
             name = forms.CharField(label=label, required=False)
-            if same := next((s for s in existing if set(s.questions) == set(members)), None):
+            if same := next((scale for scale in existing if _scores_alike(scale, members)), None):
                 message = _("These questions are already the scale “%(name)s”.")
                 name.help_text = message % {"name": isolated(same.name)}
             else:
                 name.initial = free_name(factor_name(number), taken)
             self.fields[f"name{number}"] = name
             self.fields[f"questions{number}"] = _ticks(members)
+            if any(members.values()):
+                self.fields[f"turn{number}"] = forms.BooleanField(
+                    label=_("Score it the other way round"),
+                    help_text=_("Tick this if the name describes the questions marked “reversed”."),
+                    required=False,
+                )
 
     def save(self, user: User) -> int:
         """Makes all of the scales or none, and returns how many."""
@@ -57,7 +63,8 @@ class FactorScalesForm(forms.Form):
             for number in named:
                 members, ticked = self.factors[number], self.cleaned_data[f"questions{number}"]
                 questions = [question for question in members if str(question.pk) in ticked]
-                reverse = [question for question in questions if members[question]]
+                is_turned = self.cleaned_data.get(f"turn{number}", False)
+                reverse = [question for question in questions if members[question] != is_turned]
                 name = self.cleaned_data[f"name{number}"]
                 try:
                     scales.add(self.survey, user, name, questions, reverse=reverse)
@@ -93,6 +100,13 @@ def _factors_in(query: QueryDict, questions: list[Question]) -> dict[int, Member
         if members := {by_id[pk]: signed != pk for pk, signed in ids.items() if pk in by_id}:
             factors[number] = members
     return factors
+
+
+def _scores_alike(scale: Scale, members: Members) -> bool:
+    """Whether it has these questions and reverses the same ones, or else all of the others."""
+    if set(scale.questions) != set(members):
+        return False
+    return len({members[question] == (question in scale.reverse) for question in members}) == 1
 
 
 def _ticks(members: Members) -> forms.MultipleChoiceField:

@@ -175,11 +175,21 @@ def test_a_refused_name_makes_no_scale_at_all(client, offer):
     assert made(survey) == {}
 
 
-def test_a_factor_that_is_a_scale_already_is_not_made_again(client, offer):
+def test_a_factor_can_be_scored_the_other_way_round(client, offer):
     survey, _, address = offer
-    scales.add(survey, None, "Support", survey.questions.filter(name__startswith="A"))
+    client.post(address, as_offered(client, address) | {"turn1": "on"})
+    assert made(survey)["Factor 1"] == ["A1-", "A2", "A3-", "A4-", "A5-"]
+
+
+@pytest.mark.parametrize(
+    ("reverse", "is_offered"), [(["A2"], False), (["A1", "A3", "A4", "A5"], False), ([], True)]
+)
+def test_a_factor_is_not_made_again_unless_its_reversals_differ(client, offer, reverse, is_offered):
+    survey, _, address = offer
+    own = survey.questions.filter(name__startswith="A")
+    scales.add(survey, None, "Support", own, reverse=own.filter(name__in=reverse))
     client.post(address, as_offered(client, address))
-    assert list(made(survey)) == ["Support", "Factor 2", "Factor 3"]
+    assert list(made(survey)) == ["Support", *["Factor 1"] * is_offered, "Factor 2", "Factor 3"]
 
 
 def test_an_analyst_is_not_offered_scales(client, offer):
