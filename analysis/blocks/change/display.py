@@ -27,7 +27,7 @@ def card(data: Data) -> dict[str, Any]:
     )
     moved = [row for row in by_size if row.beyond_chance]
     is_long = len(questions) > MOST_OPEN
-    rows = [*main, *questions]
+    shown = (moved or by_size)[:MOST_OPEN] if is_long else questions
     return {
         "heading": _("Change since %(title)s") % {"title": isolated(data["earlier"]["title"])},
         "sentences": [*map(sentence, main)][:1] if data["total"] or len(main) == 1 else [],
@@ -35,13 +35,10 @@ def card(data: Data) -> dict[str, Any]:
         "who": _who(data["people"]),
         "chart": _chart(data["scales"]) if len(data["scales"]) > 1 else None,
         "main": _table(main),
-        "shown": _table((moved or by_size)[:MOST_OPEN] if is_long else questions),
+        "shown": _table(shown),
         "folded": _table(questions) if is_long else None,
         "unmatched": [(_unmatched(each), each) for each in data["people"]["unmatched"]],
         "most_named": MOST_NAMED,
-        "reasons": list(
-            dict.fromkeys(filter(None, (reason(r.before) or reason(r.p) for r in rows)))
-        ),
     }
 
 
@@ -111,7 +108,9 @@ def _overview(data: Data, moved: list[Row]) -> str:
         found = found or [_("No scale changed by more than chance would explain.")]
     if moved:
         message = _("Among the questions, %(name)s changed most.")
-        found.append(message % {"name": isolated(moved[0].name)})
+        most = moved[0]
+        name = f"{most.name} (“{gist(most.text, 70)}”)" if most.text else most.name
+        found.append(message % {"name": isolated(name)})
     elif any(isinstance(row.p, float) for row in data["questions"]):
         found.append(_("No single question changed by more than chance would explain."))
     elif not data["questions"]:
@@ -163,6 +162,9 @@ def _table(rows: list[Row]) -> dict[str, Any]:
     return {
         "has_gain": any(row.normalised_gain is not None for row in rows),
         "rows": [(row, _cells(row)) for row in rows],
+        "reasons": list(
+            dict.fromkeys(filter(None, (reason(row.before) or reason(row.p) for row in rows)))
+        ),
     }
 
 

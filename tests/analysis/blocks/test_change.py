@@ -11,6 +11,7 @@ from analysis.blocks import blocks
 from analysis.results import as_json, run
 from analysis.samples.filters import Filter
 from analysis.samples.sample import Sample, UnavailableError
+from analysis.workspace.cards import draw
 from imports.waves import run_again
 from surveys.access import OPERATOR
 from surveys.editing import scales
@@ -219,3 +220,18 @@ def test_run_again_is_a_button_in_the_settings(signed_in, owner):
     signed_in.post(reverse("survey-duplicate", args=[earlier.pk]), {"again": ""})
     later = Survey.objects.latest("pk")
     assert (later.status, later.response_count, later.views.get().name) == ("draft", 0, "Change")
+
+
+def test_the_card_quotes_the_question_that_changed_most_and_explains_only_dashes_in_sight():
+    earlier, later = (
+        wave("abcdef", moods, mood={"text": "How are you?"}) for moods in ("111122", "445555")
+    )
+    for survey in (earlier, later):
+        for number in range(12):
+            add_question(survey, "rating", name=f"Unanswered{number}")
+        survey.refresh_from_db()
+    block, sample = blocks["change"], Sample(later, reader=OPERATOR)
+    card = draw(None, sample, block, lambda: run(block, sample, {"earlier": earlier.pk}))
+    in_sight, folded = card.body.split("Every question")
+    assert "Mood (“How are you?”)" in in_sight
+    assert ("is a dash" in in_sight, "is a dash" in folded) == (False, True)
