@@ -63,6 +63,7 @@ class Tour(Everything):
             self.owner,
             title=typed("Geography, second paper"),
             description=typed("Answer **every** question."),
+            thanks_text=typed("Enjoy the **holidays**."),
             is_synthetic=True,
             results_shown="answers",
             results_shown_when="at-once",
@@ -100,11 +101,14 @@ class Tour(Everything):
         self.ratings = [self._add(name, name, "rating", **scale) for name in ("Pace", "Notes")]
         scales.add(self.survey, self.owner, typed("Teaching"), self.ratings)
         other = [typed("Bus"), {"label": typed("Other"), "is_other": True}]
-        self._add("Travel", "How do you travel?", "multiple", options=other, points=0)
+        travel = self._add("Travel", "How do you travel?", "multiple", options=other, points=0)
         self._add("Hours", "Hours of study?", "number", points=0)
         condition = {"question": self.group.pk, "options": [1]}
         self._add("Began", "When did you begin?", "date", points=0, show_if=condition)
         self._add("Name", "Your name?", "identifier", points=0, required=True)
+        ends_if = {"all": [condition, {"question": travel.pk, "options": [2]}]}
+        add_section(self.survey, ends_survey=True, show_if=ends_if, text=typed("That is all."))
+        self._add("Stop", "Where do you get on?", "text", points=0)
 
     def _answer(self):
         person = Participant.objects.create(survey=self.survey, name=typed("Student 2"))
