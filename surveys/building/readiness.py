@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from common.direction import isolated
 from surveys.conditions import Flow, Row, clauses
 from surveys.editing.context import editing
 from surveys.models import Question, Section, Survey, Treatment
@@ -120,7 +121,7 @@ def _of_section(section: Section, flow: Flow, questions: Sequence[Question]) -> 
         ):
             if not source.required:
                 message = _("%(name)s is not required, so people can go on without answering it.")
-                yield message % {"name": source.name}
+                yield message % {"name": isolated(source.name)}
 
 
 def _of_condition(row: Row, flow: Flow) -> Iterator[str]:
@@ -136,7 +137,7 @@ def _of_condition(row: Row, flow: Flow) -> Iterator[str]:
         source = flow.sources[clause["question"]]
         if not any(option.id in clause["options"] for option in source.options):
             message = _("The answers to %(name)s that its condition names are no longer offered.")
-            yield message % {"name": source.name}
+            yield message % {"name": isolated(source.name)}
 
 
 def _of_key(question: Question) -> Iterator[str]:
