@@ -1,4 +1,5 @@
 import json
+from typing import Any
 from zlib import crc32
 
 from django.conf import settings
@@ -42,6 +43,8 @@ class Placement(models.Model):
 
     view = models.ForeignKey(View, models.CASCADE, related_name="placements")
     block = models.CharField(max_length=40)
+    # Blank for the block's own title.
+    title = models.CharField(max_length=200, blank=True)
     # As `OptionsForm.stored` writes them.
     options = models.JSONField(default=dict, blank=True)
     width = models.CharField(max_length=4, choices=Width, default=Width.FULL)
@@ -54,9 +57,15 @@ class Placement(models.Model):
         return self.block
 
     @property
+    def contents(self) -> dict[str, Any]:
+        """The fields that a copy of it needs."""
+        return {name: getattr(self, name) for name in ("block", "title", "options", "width")}
+
+    @property
     def content_id(self) -> str:
-        """An element id that changes with the options, and not with the place or the width."""
-        return f"content-{self.pk}-{crc32(json.dumps(self.options, sort_keys=True).encode())}"
+        """An element id that changes with the title or options, and not with the place or width."""
+        content = json.dumps([self.title, self.options], sort_keys=True)
+        return f"content-{self.pk}-{crc32(content.encode())}"
 
 
 class Publication(models.Model):

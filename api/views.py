@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
@@ -21,11 +22,15 @@ from analysis.samples.sample import Sample, UnavailableError
 from analysis.workspace import arranging
 from analysis.workspace.presets import PRESETS, create_from_preset
 from api.base import FILTER, StrictFields, SurveyEndpoints
+from exports.reports import WORD, document_download
 from surveys.access import Action
 
 
 class PlacementSerializer(StrictFields):
     block = serializers.ChoiceField(list(blocks))
+    title = serializers.CharField(
+        required=False, allow_blank=True, help_text="Shown in place of the block's own title."
+    )
     options = serializers.DictField(required=False)
     width = serializers.ChoiceField(Width.choices, required=False)
 
@@ -79,10 +84,20 @@ class Views(mixins.ListModelMixin, mixins.RetrieveModelMixin, SurveyEndpoints):
     @action(["GET"], detail=True)
     def results(self, request: Request, survey_id: int, pk: int) -> Response:
         """Each block's figures or its reason, under the filter given or else the saved one."""
-        view, sample = self.get_object(), self.sample
-        if not sample.filter:
-            sample = replace(sample, filter=Filter.from_query(self.survey, view.filter))
+        sample = self._sample_for(view := self.get_object())
         return Response({"blocks": [_result(each, sample) for each in view.placements.all()]})
+
+    @extend_schema(parameters=[FILTER], responses={(200, WORD): OpenApiTypes.BINARY})
+    @action(["GET"], detail=True)
+    def document(self, request: Request, survey_id: int, pk: int) -> FileResponse:
+        """The view as a Word document, under the filter given or else the saved one."""
+        view = self.get_object()
+        return document_download(view, self._sample_for(view))
+
+    def _sample_for(self, view: View) -> Sample:
+        if self.sample.filter:
+            return self.sample
+        return replace(self.sample, filter=Filter.from_query(self.survey, view.filter))
 
     def _arrange(self, view: View, given: Mapping[str, Any], status: int) -> Response:
         if "name" in given:
@@ -94,10 +109,7 @@ class Views(mixins.ListModelMixin, mixins.RetrieveModelMixin, SurveyEndpoints):
         if "placements" in given:
             view.placements.all().delete()
             for each in given["placements"]:
-                key = each.get("block", "")
-                arranging.add_block(
-                    view, key, each.get("options"), each.get("width", ""), reader=self.user
-                )
+                arranging.add_block(view, each.pop("block", ""), **each, reader=self.user)
         return Response(self.get_serializer(self.get_queryset().get(pk=view.pk)).data, status)
 
 

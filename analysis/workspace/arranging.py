@@ -21,6 +21,7 @@ from surveys.models import Survey
 MOST_VIEWS = 50
 MOST_BLOCKS = 60
 LONGEST_NAME = 100
+LONGEST_TITLE = 200
 
 Row = TypeVar("Row", View, Placement)
 
@@ -48,8 +49,8 @@ def create_view(
         shows_findings=shows_findings,
     )
     Placement.objects.bulk_create(
-        Placement(view=view, block=p.block, options=p.options, width=p.width, position=position)
-        for position, p in enumerate(placements)
+        Placement(view=view, position=position, **each.contents)
+        for position, each in enumerate(placements)
     )
     return view
 
@@ -88,13 +89,20 @@ def show_findings(view: View, shown: bool) -> None:
 
 @transaction.atomic
 def add_block(
-    view: View, key: str, options: Options | None = None, width: str = "", *, reader: Reader = None
+    view: View,
+    key: str,
+    options: Options | None = None,
+    width: str = "",
+    title: str = "",
+    *,
+    reader: Reader = None,
 ) -> Placement:
     block = block_named(key)
     stored = stored_options(block, Sample(view.survey, reader=reader), options or {})
     check_room(view)
     return view.placements.create(
         block=block.key,
+        title=_clean_title(title),
         options=stored,
         width=_clean_width(width or block.width),
         position=_next_position(view.placements.all()),
@@ -111,6 +119,12 @@ def configure_block(placement: Placement, options: Options, *, reader: Reader = 
     sample = Sample(placement.view.survey, reader=reader)
     placement.options = stored_options(block_named(placement.block), sample, options)
     placement.save(update_fields=["options"])
+
+
+def title_block(placement: Placement, title: str) -> None:
+    """A blank title brings back the block's own."""
+    placement.title = _clean_title(title)
+    placement.save(update_fields=["title"])
 
 
 def resize_block(placement: Placement, width: str) -> None:
@@ -134,6 +148,10 @@ def _clean_name(name: str) -> str:
     if not (name := clean_text(name, LONGEST_NAME)):
         raise ValidationError(_("Give the view a name."))
     return name
+
+
+def _clean_title(title: str) -> str:
+    return " ".join(clean_text(title, LONGEST_TITLE).split())
 
 
 def _clean_width(width: str) -> str:

@@ -1,7 +1,9 @@
 """The Add blocks drawer, and the controls on each block of a view that is being edited."""
 
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import reswap, retarget, trigger_client_event
 
@@ -16,6 +18,7 @@ from analysis.workspace.addresses import posted_position, view_address, view_pag
 from analysis.workspace.cards import Card, deferred_card
 from analysis.workspace.filtering import filter_query
 from analysis.workspace.replies import is_htmx
+from common.merging import MergingForm
 from surveys.access import SurveyRequest
 
 
@@ -64,6 +67,29 @@ def configure(request: SurveyRequest, view: View, placement_id: int) -> HttpResp
     if not form.is_valid():
         return _options_dialog(request, view, block, form, adding=False)
     arranging.configure_block(placement, form.stored, reader=request.user)
+    return _board(request, view)
+
+
+class TitleForm(MergingForm, forms.Form):
+    title = forms.CharField(
+        label=_("Title"),
+        help_text=_("Leave it empty for the block’s usual title."),
+        required=False,
+        max_length=arranging.LONGEST_TITLE,
+        widget=forms.TextInput({"dir": "auto"}),
+    )
+
+
+@view_page
+@require_http_methods(["GET", "POST"])
+def retitle(request: SurveyRequest, view: View, placement_id: int) -> HttpResponse:
+    placement = get_object_or_404(view.placements, pk=placement_id)
+    posted = request.POST if request.method == "POST" else None
+    form = TitleForm(posted, initial={"title": placement.title})
+    if not form.is_valid():
+        status = 422 if form.errors else 200
+        return render(request, "analysis/workspace/block_title.html", {"form": form}, status=status)
+    arranging.title_block(placement, form.cleaned_data["title"])
     return _board(request, view)
 
 

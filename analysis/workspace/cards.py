@@ -50,8 +50,9 @@ def draw(
     compute: Callable[[], Data],
     placement: Placement | None = None,
 ) -> Card:
-    """A block's `present` may return a `heading`, which then stands in for its title."""
-    card = Card(str(block.title), block, placement)
+    """A block's `present` may return a `heading`, which stands in unless it was given a title."""
+    given_title = placement.title if placement else ""
+    card = Card(given_title or str(block.title), block, placement)
     try:
         data = compute()
         context = {
@@ -62,6 +63,8 @@ def draw(
             "filter": sample.filter,
             **block.present(data),
         }
+        if given_title:
+            context["heading"] = ""
         return replace(
             card,
             title=str(context.get("heading") or card.title),
@@ -79,7 +82,7 @@ def draw(
 
 def deferred_card(placement: Placement) -> Card:
     if block := blocks.get(placement.block):
-        return Card(str(block.title), block, placement)
+        return Card(placement.title or str(block.title), block, placement)
     return Card(placement.block, None, placement, problem=_("This kind of block no longer exists."))
 
 

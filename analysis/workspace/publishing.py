@@ -52,6 +52,7 @@ class Edition:
         view = self.view
         blocks = [(each.block, each.options, each.width) for each in self.placements]
         parts = [view.survey.revision, view.name, view.filter, view.shows_findings, blocks]
+        parts += [(place, each.title) for place, each in enumerate(self.placements) if each.title]
         return crc32(json.dumps(parts, sort_keys=True).encode())
 
     def is_shown_by(self, publication: Publication) -> bool:

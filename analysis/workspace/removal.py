@@ -23,7 +23,7 @@ class Removed:
 def remove(placement: Placement) -> Removed:
     view = placement.view
     place = [*view.placements.values_list("pk", flat=True)].index(placement.pk)
-    fields = {name: getattr(placement, name) for name in ("id", "block", "options", "width")}
+    fields = {"id": placement.pk, **placement.contents}
     signed = signing.dumps([place, fields], salt=_salt(view), compress=True)
     placement.delete()
     return Removed(deferred_card(placement).title, placement.width, place, signed)

@@ -18,6 +18,7 @@ block_patterns = [
     path("", reading.show_card, name="view-block"),
     path("display/", reading.switch_display, name="view-block-display"),
     path("options/", block_editing.configure, name="view-block-options"),
+    path("title/", block_editing.retitle, name="view-block-title"),
     path("move/", block_editing.move, name="view-block-move"),
     path("resize/", block_editing.resize, name="view-block-resize"),
     path("remove/", block_editing.remove, name="view-block-remove"),

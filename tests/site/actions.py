@@ -249,6 +249,7 @@ PAGES = {
     "view-share": lambda s: Action({"replace": "yes", "link": s.view.publication.token}),
     "view-add": Action(),
     "view-block-options": lambda s: Action({"text": "Mine."}, {"placement_id": s.note.pk}),
+    "view-block-title": lambda s: Action({"title": "Mine"}, {"placement_id": s.note.pk}),
     "view-block-display": switch_display,
     "view-block-move": Action({"position": 1}),
     "view-block-resize": lambda s: Action({"width": "half"}, {"placement_id": s.note.pk}),
@@ -313,5 +314,6 @@ READ_ONLY = [
     "key-history",
     "survey-compare",
     "survey-compare-workbook",
+    "view-chart-picture",
     "survey-agreement",
 ]

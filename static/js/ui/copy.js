@@ -11,10 +11,13 @@ function copyBySelection(text, button) {
   button.focus();
 }
 
-on("click", "[data-copy], [data-copy-from]", async (button) => {
-  const source = document.getElementById(button.dataset.copyFrom);
-  const text = button.dataset.copy ?? source.value ?? source.innerText;
+export async function copyText(text, button) {
   if (navigator.clipboard) await navigator.clipboard.writeText(text);
   else copyBySelection(text, button);
   toast("copied");
+}
+
+on("click", "[data-copy], [data-copy-from]", (button) => {
+  const source = document.getElementById(button.dataset.copyFrom);
+  copyText(button.dataset.copy ?? source.value ?? source.innerText, button);
 });
