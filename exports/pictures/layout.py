@@ -19,6 +19,10 @@ PLOT_SHRINK = 0.8
 
 
 def picture_of(chart: Tag) -> Picture:
+    # A page sets an interval apart from its figure by size and colour.
+    for aside in chart.select(".chart-value small"):
+        if (words := words_in(aside)) and not words.startswith("("):
+            aside.string = f"({words})"
     named = chart.select_one("[aria-label]")
     title = NOT_IN_XML.sub(" ", str(named["aria-label"])) if named else ""
     return Picture(title, list(_layers(chart)))

@@ -35,6 +35,10 @@ class Cell:
     def text(self) -> str:
         return "".join(each.text for each in self.words)
 
+    @property
+    def has_bold(self) -> bool:
+        return self.is_heading or any("bold" in each.emphasis for each in self.words)
+
 
 def add_html_table(document: Document, rows: Sequence[Tag]) -> None:
     grid = list(_grid(rows))
@@ -110,7 +114,7 @@ def _widths(grid: Sequence[Sequence[Cell]]) -> list[Emu]:
     """Each column gets its longest word, and the rest goes to those whose cells would wrap."""
     least, wanted = [], []
     for column in zip(*grid, strict=True):
-        words = (width_of(word, cell.is_heading) for cell in column for word in cell.text.split())
+        words = (width_of(word, cell.has_bold) for cell in column for word in cell.text.split())
         least.append(min(max(words, default=0), LONGEST_WORD) + PADDING)
         lines = (width_of(cell.text) / (1 + cell.is_heading) for cell in column)
         wanted.append(max(min(max(lines), LONGEST_LINE) + PADDING, least[-1]))

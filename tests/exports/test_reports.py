@@ -19,10 +19,13 @@ from exports.pictures.layout import picture_of
 from exports.word.converting import add_html
 from exports.word.paper import blank_document
 from exports.word.report import word_report
+from imports.waves import run_again
 from surveys.access import OPERATOR
+from surveys.editing.context import editing
+from surveys.models import Member, Role, Survey
 from tests.analysis.blocks.test_block_contract import ENOUGH_PEOPLE, OPTIONS, exam
 from tests.analysis.charts.gallery import gallery
-from tests.factories import scored_survey
+from tests.factories import add_question, add_rows, make_survey, scored_survey
 
 AWKWARD = '<b>"Ü" & \x0b שלום'
 
@@ -97,3 +100,31 @@ def test_the_page_the_api_and_the_command_all_use_the_saved_filter(client, owner
         assert cells(docx.Document(BytesIO(content)))[1][2].startswith("n = 3 of ")
     with pytest.raises(CommandError, match="This survey has Mine"):
         call_command("export_report", survey.pk, "Yours", output=path)
+
+
+def test_change_is_in_a_document_only_for_who_may_analyse_both_surveys(
+    client, owner, django_user_model, tmp_path
+):
+    earlier = make_survey(owner, title="Confidential", is_graded=False)
+    add_question(earlier, "rating", name="Mood")
+    add_rows(earlier, {"Mood": "123"})
+    later = run_again(earlier, owner)
+    with editing(later, owner):
+        Survey.objects.filter(pk=later.pk).update(title="Spring")
+    add_rows(later, {"Mood": "345"})
+    colleague = django_user_model.objects.create_user("colleague")
+    Member.objects.create(survey=later, user=colleague, role=Role.EDITOR)
+    Member.objects.create(survey=earlier, user=colleague, role=Role.MARKER)
+    address, files = reverse("view-document", args=[later.pk, later.views.get().pk]), []
+    for user in (owner, colleague):
+        client.force_login(user)
+        files.append(BytesIO(client.get(address).getvalue()))
+    call_command("export_report", later.pk, "Change", output=tmp_path / "report.docx")
+    texts = [docx.Document(file).element.xml for file in (*files, tmp_path / "report.docx")]
+    assert ["+2.00" in text for text in texts] == [True, False, True]
+    assert ["Confidential" in text for text in texts] == [True, False, True]
+
+
+def test_an_interval_is_set_apart_from_its_figure_in_a_picture():
+    chart = charts.Intervals("Change", [charts.Interval("Calm", 0.26, 0.19, 0.32)])
+    assert ">0.26 (0.19 to 0.32)<" in picture(chart).svg()
