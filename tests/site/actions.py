@@ -6,6 +6,7 @@ from decimal import Decimal
 from html.parser import HTMLParser
 from io import BytesIO
 from urllib.parse import urljoin, urlsplit
+from uuid import uuid4
 
 from django.contrib.auth.tokens import default_token_generator
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -21,9 +22,10 @@ from grading import marks
 from grading.late.deciding import version_of
 from grading.models import Mark
 from imports import uploads
-from surveys.editing import questions
+from surveys.editing import questions, scales
 from surveys.models import Participant
 from surveys.models.job import Job
+from surveys.storing import tags
 from tests.factories import PASSWORD, add_question, answer, change
 from tests.site.everything import Everything
 from tests.surveys.taking.respondent import Respondent, aliased
@@ -187,6 +189,19 @@ def switch_display(scene):
 
 
 # By the name of the address: an `Action`, or a function that prepares the scene for one.
+def on_a_scale(typed, parameter="scale_id"):
+    def action(scene):
+        scale = scales.add(scene.survey, scene.owner, "Mood", scene.raters)
+        return Action(typed(scene), {parameter: scale.id})
+
+    return action
+
+
+def undo_tag_all(scene):
+    tags.put_on(scene.tag, [1], sweep := uuid4())
+    return Action({"sweep": sweep})
+
+
 PAGES = {
     "login": Action({"username": "outsider", "password": PASSWORD}, by_visitor=True),
     "logout": Action(),
@@ -278,6 +293,18 @@ PAGES = {
     "survey-import-questions-confirm": lambda s: Action(
         at={"upload_id": s.upload(AIKEN.encode(), s.survey)}
     ),
+    "scale-new": lambda s: Action({"name": "Mood", "questions": [q.pk for q in s.raters]}),
+    "scale-edit": on_a_scale(lambda s: {"name": "Mine"}),
+    "scale-reverse": on_a_scale(lambda s: {"reverse": s.raters[0].pk}),
+    "scale-from-factors": lambda s: Action(
+        {"name1": "Support"}, query=f"factor1={s.raters[0].pk},-{s.raters[1].pk}"
+    ),
+    "scale-delete": Action(),
+    "tag-one": lambda s: Action({"response": 1, "add": s.tag.pk}),
+    "tag-all": Action({"name": "All", "last_number": 1}),
+    "tag-all-undo": undo_tag_all,
+    "tag-rename": Action({"name": "Mine"}),
+    "tag-delete": Action(),
 }
 # Each request makes a new file on purpose, since responses may have come in since the last.
 DOWNLOADS = {"survey-export": Action(), "survey-save-file": Action()}
@@ -298,6 +325,14 @@ ENDPOINTS = {
     "post api-key-change-undo": Action(),
     "post api-export-list": Action({"format": "csv"}),
     "delete api-export-detail": finished_export,
+    "post api-scale-list": lambda s: Action(
+        {"name": "Mood", "questions": [q.name for q in s.raters]}
+    ),
+    "patch api-scale-detail": on_a_scale(lambda s: {"method": "sum"}, "pk"),
+    "delete api-scale-detail": Action(),
+    "post api-tag-list": lambda s: Action({"question": s.written.name, "name": "New"}),
+    "patch api-tag-detail": Action({"responses": [1]}),
+    "delete api-tag-detail": Action(),
 }
 # These take a POST and store nothing.
 READ_ONLY = [

@@ -26,11 +26,7 @@ from surveys.models import Participant
 from tests.factories import change
 from tests.site.actions import DOWNLOADS, ENDPOINTS, PAGES, READ_ONLY, DrawnForm, Scene
 from tests.site.everything import routes
-from tests.site.scale_actions import SCALE_ENDPOINTS, SCALE_PAGES
-from tests.site.tag_actions import TAG_ENDPOINTS, TAG_PAGES
 
-PAGES |= SCALE_PAGES | TAG_PAGES
-ENDPOINTS |= SCALE_ENDPOINTS | TAG_ENDPOINTS
 ACTIONS = {f"post {name}": action for name, action in (PAGES | DOWNLOADS).items()} | ENDPOINTS
 # Kept as a request is served, whatever it asks for.
 BOOKKEEPING = {"last_used_at", "snapshot"}
