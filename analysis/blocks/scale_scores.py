@@ -54,7 +54,7 @@ class ScaleScores(Block):
         figures = (figure for row in rows for figure in (row.mean, row.alpha))
         notes = [sample.attempts_note(first=False)]
         notes += [figure.reason for figure in figures if isinstance(figure, Undefined)]
-        notes += [why_unjudged(sample, scale.questions) or "" for scale in sample.scales]
+        notes += [_why_no_verdict(sample, scale) for scale in sample.scales]
         if paired := [isolated(row.scale.name) for row in rows if row.alpha_from_pairs]:
             message = _(
                 "Most people did not rate every question in %(scales)s, so alpha there uses all"
@@ -84,6 +84,15 @@ class ScaleScores(Block):
         ]
 
 
+def _why_no_verdict(sample: Sample, scale: Scale) -> str:
+    if reason := why_unjudged(sample, scale.questions):
+        return reason
+    if set(sample.filtered_questions).isdisjoint(scale.questions):
+        return ""
+    message = _("People were chosen by an answer in %(name)s, which distorts its alpha.")
+    return message % {"name": isolated(scale.name)}
+
+
 def _with_alpha(row: Row) -> str:
     words = {"name": isolated(row.scale.name), "alpha": coefficient(row.alpha, 2)}
     return _("%(name)s (alpha %(alpha)s)") % words
@@ -91,7 +100,7 @@ def _with_alpha(row: Row) -> str:
 
 def _row(sample: Sample, scale: Scale) -> Row:
     alpha, from_pairs = _alpha(sample, scale)
-    label = None if why_unjudged(sample, scale.questions) else badge(alpha)
+    label = None if _why_no_verdict(sample, scale) else badge(alpha)
     n, mean, sd, lower, upper = _summary(sample, scale)
     size, ends = len(scale.questions), scale_ends(scale)
     return Row(scale, size, ends, n, mean, sd, lower, upper, alpha, label, from_pairs)

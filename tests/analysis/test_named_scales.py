@@ -156,6 +156,17 @@ def test_nothing_is_judged_or_tested_where_the_scale_itself_chose_the_people():
     assert result(survey, "compare", by="R1", question="Calm")["comparisons"][0].p is None
 
 
+def test_a_scale_gets_no_verdict_under_a_filter_on_one_of_its_questions():
+    survey = calm_survey(times=5)
+    given = [f"R1={option.label}" for option in survey.questions.get(name="R1").options]
+
+    assert result(survey, "scale-scores")["scales"][0].label
+    filtered = result(survey, "scale-scores", *given[1:])
+    assert not isinstance(filtered["scales"][0].alpha, Undefined)
+    assert filtered["scales"][0].label is None
+    assert "distorts its alpha" in " ".join(filtered["notes"])
+
+
 def test_a_shared_link_shows_no_mean_of_fewer_than_five_scores():
     survey = calm_survey(least_percent=100)
     assert isinstance(result(survey, "scale-scores", public=True)["scales"][0].mean, Undefined)
