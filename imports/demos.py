@@ -26,12 +26,15 @@ LETTERS = {"A": 1, "B": 2, "C": 3, "D": 4}
 @transaction.atomic
 def install_demos() -> list[Survey]:
     """They have no owner, so every administrator sees them."""
-    questionnaire = install_questionnaire()
     ratings = _install("role-play-ratings")
     assessment = _install("training-assessment")
     create_from_preset(assessment, "assessment")
     agreement = create_view(ratings, "Rater Agreement")
     add_block(agreement, "agreement", {"raters": ["rater_a", "rater_b"]})
+    questionnaire = install_questionnaire()
+    with editing(assessment, None, copying=True):
+        assessment.created_at = timezone.now()  # The newest survey heads the home page.
+        assessment.save()
     return [assessment, ratings, *questionnaire]
 
 

@@ -3,6 +3,7 @@ import pytest
 from analysis.samples.sample import Sample
 from analysis.workspace.cards import headlines, placed_card
 from imports.demos import install_demos
+from surveys.models import Survey
 from tests.factories import make_user, result
 
 
@@ -14,6 +15,7 @@ def test_the_demos_compute_to_their_published_figures():
     rounded += [round(figures[name], 2) for name in ("sem", "score_sd")]
     assert rounded == [0.688, 0.723, 1.76, 3.15]
     assert (figures["label"], figures["items"], figures["respondents"]) == ("Questionable", 12, 250)
+    assert Survey.objects.first() == assessment
     for demo in demos:
         assert demo.is_synthetic
         assert "synthetic" in demo.description
