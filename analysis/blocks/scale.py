@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from analysis.blocks import blocks
 from analysis.blocks.base import Block, Category, Data, Finding, Options, Urgency
 from analysis.blocks.options import ItemsField, OptionsForm, QuestionsField
+from analysis.formatting import number
 from analysis.naming import listed
 from analysis.reliability import wording
 from analysis.reliability.available_pairs import PAIRS_CONFLICT
@@ -113,6 +114,9 @@ class ScaleReliability(Block):
             sample.attempts_note(first=True),
             "" if withheld else filter_note(sample, questions),
         ]
+        if summary.respondents < ratings.used:
+            message = _("Alpha’s interval rests on %(n)s people, the fewest who answered any pair.")
+            notes.append(message % {"n": number(summary.respondents)})
         data = {
             "name": items.name,
             "scale": items.scale,

@@ -94,6 +94,9 @@ def _add_list(document: Document, items: Tag) -> None:
             _add_children(document, item, "Normal")
             continue
         inner = [each.extract() for each in item.find_all(["ul", "ol"], recursive=False)]
+        for paragraph in item.find_all("p", recursive=False):
+            if paragraph.find_previous_sibling():
+                paragraph.insert_before(Tag(name="br"))
         words = words_of(item.children)
         if items.name == "ol":  # Word's own numbers would run on from one list to the next.
             _add_paragraph(document, [Words(f"{number}.\t"), *words], "List")

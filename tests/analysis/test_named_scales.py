@@ -120,6 +120,11 @@ def test_a_grid_stands_for_its_rows_and_a_scale_also_for_its_reversals():
     assert (of_scale["respondents"], of_scale["loses_many"]) == (4, True)
 
 
+def test_all_available_pairs_say_how_many_people_the_interval_rests_on():
+    notes = result(calm_survey(), "scale", items="Calm", missing="pairwise")["notes"]
+    assert "Alpha’s interval rests on 4 people, the fewest who answered any pair." in notes
+
+
 def test_all_available_pairs_give_figures_or_a_reason_however_sparse_the_answers():
     random = np.random.default_rng(3)
     for people in (3, 6, 8, 10, 14, 30):

@@ -51,6 +51,12 @@ def test_every_chart_class_becomes_a_picture_with_colours_and_its_words_as_text(
         assert sum(saturation.histogram()[40:]) > 500, type(chart)
 
 
+def test_a_paragraph_in_a_list_item_starts_a_new_line():
+    document = docx.Document()
+    add_html(document, "<ul><li><b>Factor 1</b><p>Q1, Q2</p></li></ul>")
+    assert document.paragraphs[-1].text == "Factor 1\nQ1, Q2"
+
+
 def test_a_bar_of_a_quarter_fills_a_quarter_of_its_track():
     svg = picture(charts.Bars("Share", [charts.Bar("Yes", 0.25)], high=1)).svg()
     _paper, track, bar = ElementTree.fromstring(svg).findall(".//{*}rect")
