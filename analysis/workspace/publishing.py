@@ -10,6 +10,7 @@ from zlib import crc32
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -18,6 +19,7 @@ from analysis.samples.filters import Filter
 from analysis.samples.sample import SMALLEST_PUBLIC_GROUP, Sample
 from analysis.workspace.cards import headlines, placed_card
 from analysis.workspace.census import Census
+from common.text import NUL_OR_SURROGATE
 from common.tokens import new_token
 from surveys.access import Reader
 
@@ -135,13 +137,19 @@ def share_view(view: View, user: User | None = None) -> Publication:
 def replace_link(view: View, token: str, user: User) -> None:
     """A new link with the latest figures, in place of the one with this token."""
     fields = Edition.of(view, user).drawn() | {"token": new_token(), "made_by": user}
-    Publication.objects.filter(view=view, token=token).update(**fields)
+    _link(view, token).update(**fields)
 
 
 def revoke_share(view: View, token: str | None = None) -> None:
     """The link stops working for good. With a `token`, only if it is still that link."""
+    _link(view, token).only("pk").delete()
+
+
+def _link(view: View, token: str | None) -> QuerySet[Publication]:
     links = Publication.objects.filter(view=view)
-    (links if token is None else links.filter(token=token)).only("pk").delete()
+    if token is None:
+        return links
+    return links.none() if NUL_OR_SURROGATE.search(token) else links.filter(token=token)
 
 
 def publication_of(view: View) -> Publication | None:

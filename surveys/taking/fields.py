@@ -12,7 +12,7 @@ from surveys import shuffling
 from surveys.answers import other_name, unread
 from surveys.models import Question
 from surveys.taking.showing import Showing
-from surveys.taking.stencil import Stencil
+from surveys.taking.stencil import MARK, Stencil
 from surveys.types.base import Answer
 from surveys.types.form import (
     Choice,
@@ -62,7 +62,7 @@ class Field:
         return frame.fill(number=number, hidden=" data-skipped" if hidden else "", **gaps)
 
     def _frame(self, error: str) -> Stencil:
-        context = self.context | {"error": error}
+        context = self.context | {"error": error.replace(MARK, "")}  # It may quote what was typed.
         return Stencil(self.piece.template, context, "number", "hidden", *self.fillers)
 
 

@@ -17,6 +17,7 @@ from tests.site.everything import routes
 from tests.surveys.building.support import FormValues
 
 ROUNDS = 1  # Raise it for a deeper search.
+FIELDS = 12  # The later fields of a long form repeat the earlier ones.
 ODD = ["", "\0", "a\0", "-1", "0", "²", "٣", "nan", "1e999", "1e-320", "//", "1:1", "=", "{}", TEXT]
 ODD += ["9" * 19, "9" * 5000, "0001-01-01", "9999-12-31T23:59", "/\0", "//["]
 ODD_JSON = [*ODD, None, True, 2**70, -1, 1e308, 0.1, [], {}, [[]], [None], [{}], {"": []}, "\ud800"]
@@ -63,6 +64,11 @@ def test_in_every_query_and_form(world, teacher):
                     chance.choice(ODD)
                 )
                 found += crashes(teacher.post, target, sent, headers=HTMX)
+            # PostgreSQL stores no null character, so no field is left to chance.
+            for name in list(values)[:FIELDS] * (kind not in posted and "sign-out" not in target):
+                for button in buttons[-2:] * (name != "csrfmiddlewaretoken"):
+                    sent = values | button | {name: "a\0"}
+                    found += crashes(teacher.post, target, sent, headers=HTMX)
             posted.add(kind)
     assert not found, "\n".join(map(str, found))
     assert len(posted) > 40
