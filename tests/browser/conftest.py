@@ -1,14 +1,18 @@
 """One Chromium for the session. A script error or a CSP violation fails the test."""
 
 import os
+import threading
+import time
 
 import pytest
 from django.conf import settings
+from django.core.signals import request_finished, request_started
 from django.db import connections
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 from tests import needs
+from tests.waiting import until
 
 TIMEOUT_MS = 15_000
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
@@ -46,7 +50,27 @@ def console_errors():
 
 
 @pytest.fixture
-def new_page(browser, live_server, transactional_db, console_errors):
+def server_at_rest(live_server, transactional_db):
+    """A closing page may send a last save, which must end before the database is emptied."""
+    running = set()
+
+    def started(**details):
+        running.add(threading.current_thread())
+
+    def finished(**details):
+        running.discard(threading.current_thread())
+
+    request_started.connect(started)
+    request_finished.connect(finished)
+    yield
+    time.sleep(0.1)
+    until(lambda: not any(each.daemon and each.is_alive() for each in running.copy()))
+    request_started.disconnect(started)
+    request_finished.disconnect(finished)
+
+
+@pytest.fixture
+def new_page(browser, live_server, server_at_rest, console_errors):
     """Opens a page with cookies of its own. Takes the options of Playwright's `new_context`."""
     contexts = []
 

@@ -88,7 +88,10 @@ def full_survey(owner):
         response=response, question=number, round=3, points=1, out_of=2, comment="a", reason="b"
     )
     tags.put_on(tags.tag_named(add_question(survey, "long-text"), "Pace"), [response.number])
-    blocks = [Placement(block="note", options={"text": "a"}, width="half") for _ in range(2)]
+    blocks = [
+        Placement(block="note", title="Minutes", options={"text": "a"}, width="half")
+        for _ in range(2)
+    ]
     create_view(survey, "First")
     view = create_view(survey, "Second", blocks, filter="result=pass")
     view.shows_findings = not view.shows_findings
