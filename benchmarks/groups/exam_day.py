@@ -43,13 +43,14 @@ def _exam_day(bench: Bench, database: str, site: Site) -> None:
         survey = Survey(server.owner, survey_id)
         link, report = survey.open(), survey.view(template="assessment")
         export = partial(Survey(server.sign_in(), survey_id).run_job, "export", format="sav")
+        answers = survey.answers()
         start = time.monotonic() + 2
         end = start + STEPS * ROUND_SECONDS
         reloads = pool.submit(_repeat, partial(survey.read, report), end, SECONDS_BETWEEN_RELOADS)
         exports = pool.submit(_repeat, export, end, 0)
         people = [Respondent(server.port, link) for _ in range(PEOPLE)]
         arrivals = start + np.random.default_rng(1).uniform(0, ROUND_SECONDS, PEOPLE)
-        waits = np.array(list(pool.map(partial(_sit, survey.answers()), people, arrivals)))
+        waits = np.array(list(pool.map(partial(_sit, answers), people, arrivals)))
         exports.result()
         reload = np.median(reloads.result())
         stored = _whole_responses(survey)
