@@ -17,7 +17,7 @@ from analysis.workspace.presets import create_from_preset
 from imports.saved.design import duplicate
 from surveys.editing import questions, scales
 from surveys.editing.context import editing
-from surveys.models import Participant, Survey
+from surveys.models import Participant, Section, Survey
 from surveys.storing import batches, tags
 
 DESCRIPTION = Path(__file__).parent / "demo_data" / "student-experience.toml"
@@ -64,10 +64,18 @@ def _build(design: Design) -> Survey:
     survey = Survey.objects.create(
         title=f"{design['title']}, Autumn",
         description=design["description"],
+        thanks_text=design["thanks"],
         status=Survey.Status.CLOSED,
         is_synthetic=True,
     )
     with editing(survey, None, copying=True):
+        consent = questions.add(survey, None, type="single", **design["consent"]).question
+        Section.objects.create(
+            survey=survey,
+            position=questions.next_position(survey),
+            ends_survey=True,
+            show_if={"question": consent.pk, "options": [consent.options[-1].id]},
+        )
         for name, group in design["groups"].items():
             questions.add(survey, None, type="single", name=name, **group)
         for scale in design["scales"]:
@@ -114,6 +122,8 @@ def _store(
         asked[name].column: pa.array(ids[students], mask=ids[students] == 0)
         for name, ids in choices.items()
     }
+    consent = asked[design["consent"]["name"]]
+    columns[consent.column] = [consent.options[0].id] * len(students)
     people = Participant.objects.bulk_create(
         Participant(survey=survey, student_id=f"DEMO{student + 1:03}") for student in students
     )

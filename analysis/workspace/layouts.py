@@ -10,6 +10,7 @@ from analysis.samples.groups import can_group, grouping_questions, is_graded
 from analysis.samples.items import opinion_ratings
 from analysis.samples.sample import Sample
 from common.text import folded
+from surveys.conditions import Flow, source_ids
 from surveys.models import Question
 from surveys.types.naming import other_questions
 
@@ -52,7 +53,8 @@ def smart_report(sample: Sample) -> Iterator[Wanted]:
     unscored = [q for q in sample.questions if not is_graded(q)]
     raters = likely_raters(unscored)
     others = [question for question in unscored if question not in raters]
-    groups = grouping_questions(others)[:MOST_GROUPS]
+    all_groups = _without_consent(sample, grouping_questions(others))
+    groups = all_groups[:MOST_GROUPS]
     if graded:
         yield from assessment_report(sample)
         yield Wanted("reliability-depth")
@@ -63,13 +65,20 @@ def smart_report(sample: Sample) -> Iterator[Wanted]:
         yield Wanted("agreement", {"raters": [rater.name for rater in raters]})
     ratings = opinion_ratings(others)
     if len(ratings) >= FEWEST_SCALE_ITEMS:
-        yield from _questionnaire(sample, ratings, grouping_questions(others))
+        yield from _questionnaire(sample, ratings, all_groups)
         if not graded and len(other_questions(sample.questions)) > len(ratings):
             yield Wanted("question-summary", {"skip_ratings": not opinion_ratings(raters)})
     elif not graded:
         if groups and not raters and len(others) > 1:
             yield Wanted("compare", {"by": groups[0].name})
         yield from survey_summary(sample)
+
+
+def _without_consent(sample: Sample, groups: list[Question]) -> list[Question]:
+    """A question that can end the survey sorts nobody who went on to answer the rest."""
+    endings = Flow.load(sample.survey, sample.questions).endings
+    deciding = source_ids(*(ending.show_if for ending in endings))
+    return [question for question in groups if question.pk not in deciding]
 
 
 def _questionnaire(

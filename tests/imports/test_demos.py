@@ -21,7 +21,12 @@ def test_the_demos_compute_to_their_published_figures():
         assert "synthetic" in demo.description
         assert demo.views.exists()
 
+    assert spring.sections.get().ends_survey
+    assert spring.thanks_text
+
     report = spring.views.get(name="Smart Report")
+    compared = report.placements.get(block="group-gaps").options["by"]
+    assert [spring.questions.get(pk=by["question"]).name for by in compared] == ["Faculty", "Mode"]
     cards = [placed_card(None, Sample(spring), each, wait=True) for each in report.placements.all()]
     found = " ".join(each.finding.text for each in headlines(cards, report))
     # What the answers were drawn to show, and no gap that they were not.
