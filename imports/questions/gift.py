@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from common.markup import plain_text
 from imports.questions import markdown
 from imports.questions.found import Found, Remark, UnsupportedError
+from surveys.editing.questions import TOPIC_LIMIT
 from surveys.types.long_text import LongText
 from surveys.types.matching import Matching
 from surveys.types.multiple import MultipleChoice
@@ -31,7 +32,6 @@ BODY = re.compile(r"([^{}]*)\{([^{}]*)\}([^{}]*)")
 MARKUP = re.compile(r"\s*\[(html|moodle|plain|markdown)\]")
 CHOICE = re.compile(r"([=~])\s*(?:%(-?\d+(?:\.\d+)?)%)?([^=~]*)")
 TAG = re.compile(r"\[tag:((?:\\\]|[^][])+)\]")
-TOPIC_LIMIT = 100
 # The folders that Moodle makes by itself.
 NO_TOPIC = re.compile(r"\$\w+\$|top|Default( for .*)?")
 OUTER_WILDCARDS = re.compile(r"^\*+|(?<![\\*])\*+$")

@@ -19,6 +19,7 @@ from surveys.conditions import Clause, Condition, rewritten, source_ids
 from surveys.editing import options
 from surveys.editing.context import editing
 from surveys.editing.parts import MOST_PARTS, MOST_PARTS_EVER, Drafts
+from surveys.editing.questions import TOPIC_LIMIT
 from surveys.editing.rules import MOST_QUESTIONS
 from surveys.editing.scales import NAME_LIMIT, check_rule
 from surveys.editing.worded_scales import is_worded_scale
@@ -127,7 +128,7 @@ def _question(survey: Survey, record: Record) -> Question:
     question.all_parts = _parts(question)
     question.kind.revise(question, Drafts(question))
     question.settings = question.kind.clean_settings(question.settings)
-    question.topics = [clean_text(topic, 100) for topic in question.topics]
+    question.topics = [clean_text(topic, TOPIC_LIMIT) for topic in question.topics]
     if question.key is not None:
         question.key = question.kind.clean_key(question, question.key)
     return question

@@ -29,6 +29,7 @@ from surveys.types.missing import with_usual_missing
 
 SCORING_FIELDS = ("key", "points", "penalty", "treatment")
 UNGRADED: dict[str, Any] = {"key": None, "treatment": Treatment.KEYED}
+TOPIC_LIMIT = 100
 TEXT_LIMITS = {
     "name": 255,
     "text": 20_000,
@@ -161,7 +162,7 @@ def _check(question: Question, drafts: Drafts) -> None:
         field = "settings"
         question.settings = question.kind.clean_settings(question.settings)
         field = "topics"
-        topics = (clean_text(topic, 100) for topic in question.topics)
+        topics = (clean_text(topic, TOPIC_LIMIT) for topic in question.topics)
         question.topics = list(dict.fromkeys(filter(None, topics)))
         for field, limit in TEXT_LIMITS.items():
             setattr(question, field, clean_text(getattr(question, field), limit))
