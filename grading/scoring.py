@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress
 
 import numpy as np
@@ -16,7 +16,7 @@ from grading.given import Marks
 from grading.letters import Band, bands_of, letters_of, rounded_within
 from grading.models import Mark
 from surveys.models import Question, Survey, Treatment
-from surveys.table.answer_table import AnswerTable
+from surveys.table.answer_table import NO_ROWS, AnswerTable
 from surveys.table.storage import Credit, Floats, Mask, Points
 from surveys.versions import adjustments_of
 
@@ -297,7 +297,7 @@ def _credit(question: Question, table: AnswerTable, marks: Marks) -> Credit:
     credit: Credit = np.ones(len(table), bool)
     if question.treatment != Treatment.CREDITED:
         credit = question.kind.credit(table[question], question.key or {})
-        credit = _replaced(credit, np.flatnonzero(table.pending(question)), np.nan)
+        credit = _replaced(credit, table.pending_rows(question), np.nan)
     if marks:
         is_accepted = credit >= 1
         for round in (Mark.Round.FIRST, Mark.Round.SETTLED):
@@ -314,6 +314,7 @@ def _replaced(credit: Credit, rows: NDArray[np.intp], given: Floats | float) -> 
     return shares
 
 
+@lru_cache(maxsize=256)
 def _narrowest(number: Decimal) -> np.int8 | np.float64:
     is_byte = number == int(number) and abs(number) <= LARGEST_BYTE
     return np.int8(int(number)) if is_byte else np.float64(float(number))
@@ -364,7 +365,7 @@ def marked_rows(
     That is NaN where the rubric has since gained a criterion, or lost the chosen level.
     """
     if (question.pk, round) not in marks:
-        return np.empty(0, np.intp), np.empty(0)
+        return NO_ROWS, np.empty(0)
     given = marks[question.pk, round]
     _, rows, found = np.intersect1d(table.numbers, given.numbers, True, return_indices=True)
     return rows, given.credits(question)[found]

@@ -100,9 +100,9 @@ class Filter:
         return built.with_scales(limits_in(survey, query))
 
     @classmethod
-    def from_names(cls, survey: Survey, conditions: Iterable[str]) -> Filter:
+    def from_names(cls, survey: Survey, conditions: Sequence[str]) -> Filter:
         """From `Department=Sales`, `Department=Sales,Billing`, `result=pass` and the like."""
-        questions = _with_traits(survey)
+        questions = _with_traits(survey) if conditions else []
         chosen, limits, on_scales = [], {}, []
         tags: frozenset[Tag] = frozenset()
         for condition in conditions:

@@ -10,6 +10,7 @@ from copy import deepcopy
 from typing import Any, ClassVar, Self, TypeVar
 
 from django.db import models
+from django.db.models.base import ModelState
 
 RowT = TypeVar("RowT", bound="Guarded")
 
@@ -105,8 +106,9 @@ class DesignRow(Guarded):
     # Changed only by updates in the database, so saving an instance never writes them back.
     counters: ClassVar[frozenset[str]] = frozenset({"version"})
 
-    # Pickled, which is the quickest way to copy the lists and objects among its values.
-    _seen = pickle.dumps({})
+    # The fields' names, and their values when last read or written. Those are pickled, which is
+    # the quickest way to copy the lists and objects among them.
+    _seen: tuple[Collection[str], bytes] = ((), pickle.dumps(()))
 
     class Meta:
         abstract = True
@@ -123,8 +125,12 @@ class DesignRow(Guarded):
     def from_db(
         cls, db: str | None, field_names: Collection[str], values: Collection[Any], **more: Any
     ) -> Self:
-        row = super().from_db(db, field_names, values, **more)
-        row._seen = pickle.dumps(dict(zip(field_names, values, strict=True)))
+        # Without `__init__`, which would set the fields one by one, and send two signals.
+        row = cls.__new__(cls)
+        vars(row).update(zip(field_names, values, strict=True))
+        row._state = ModelState()
+        row._state.adding, row._state.db = False, db
+        row._seen = (field_names, pickle.dumps(values))
         return row
 
     def refresh_from_db(self, using: str | None = None, fields: Any = None, **more: Any) -> None:  # type: ignore[override]
@@ -145,12 +151,12 @@ class DesignRow(Guarded):
 
     def catch_up(self, stored: Self) -> None:
         """Take the stored value of each field that has no unsaved change."""
-        seen, mine = pickle.loads(self._seen), self.field_values()
+        seen, mine = self._seen_values(), self.field_values()
         self.become(stored, [name for name, value in mine.items() if value == seen.get(name)])
 
     def _changed_fields(self) -> list[str]:
         stored = type(self)._base_manager.get(pk=self.pk).field_values()
-        seen = stored | pickle.loads(self._seen)
+        seen = stored | self._seen_values()
         mine = self.field_values()
         changed = [name for name, value in mine.items() if value not in (seen[name], stored[name])]
         if conflicts := [name for name in changed if stored[name] != seen[name]]:
@@ -162,4 +168,9 @@ class DesignRow(Guarded):
         if names is not None:
             wanted = {getattr(self._meta.get_field(name), "attname", name) for name in names}
             values = {name: value for name, value in values.items() if name in wanted}
-        self._seen = pickle.dumps(pickle.loads(self._seen) | values)
+        seen = self._seen_values() | values
+        self._seen = (list(seen), pickle.dumps(list(seen.values())))
+
+    def _seen_values(self) -> dict[str, Any]:
+        names, values = self._seen
+        return dict(zip(names, pickle.loads(values), strict=True))

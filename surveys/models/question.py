@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from common.registry import Registry
 from common.tokens import new_token
 from surveys.models.guards import DesignRow, GuardedQuerySet
+from surveys.models.quick_json import QuickJSONField
 from surveys.models.survey import Survey
 
 if TYPE_CHECKING:
@@ -87,21 +88,21 @@ class Question(DesignRow):
     name = models.CharField(max_length=255)
     text = models.TextField(blank=True, max_length=20_000)
     required = models.BooleanField(default=False)
-    stored_options = models.JSONField(default=list, blank=True)
-    stored_parts = models.JSONField(default=list, blank=True)
+    stored_options = QuickJSONField(default=list, blank=True)
+    stored_parts = QuickJSONField(default=list, blank=True)
     order_is_guessed = models.BooleanField(default=False)
-    settings = models.JSONField(default=dict, blank=True)
+    settings = QuickJSONField(default=dict, blank=True)
     # The heading of its Likert grid, whose rows are the neighbours with the same `grid_shape`.
     grid = models.CharField(max_length=500, blank=True)
     # Tells apart two grids that are otherwise alike.
     grid_number = models.PositiveIntegerField(default=0)
-    show_if = models.JSONField(null=True, blank=True)
+    show_if = QuickJSONField(null=True, blank=True)
     explanation = models.TextField(blank=True, max_length=20_000)
     # For markers alone. No respondent or shared page ever shows it.
     marking_notes = models.TextField(blank=True, max_length=20_000)
     # Lines that markers reuse in their comments.
-    saved_comments = models.JSONField(default=list, blank=True)
-    topics = models.JSONField(default=list, blank=True)
+    saved_comments = QuickJSONField(default=list, blank=True)
+    topics = QuickJSONField(default=list, blank=True)
     # Shared with its copies in other surveys, even on other installations. It grants no access.
     origin = models.CharField(max_length=32, default=new_token, db_index=True)
     version = models.PositiveIntegerField(default=1, editable=False)
@@ -115,7 +116,7 @@ class Question(DesignRow):
     reworded_after = models.PositiveIntegerField(default=0, editable=False)
 
     # A change to these enters the history, and may need a preview.
-    key = models.JSONField(null=True, blank=True)
+    key = QuickJSONField(null=True, blank=True)
     points = models.DecimalField(
         max_digits=9, decimal_places=4, default=Decimal(1), validators=[MinValueValidator(0)]
     )
@@ -125,7 +126,7 @@ class Question(DesignRow):
     treatment = models.CharField(max_length=10, choices=Treatment, default=Treatment.KEYED)
     removed = models.BooleanField(default=False)
     # As `surveys.models.rubric` describes it.
-    rubric = models.JSONField(default=dict, blank=True)
+    rubric = QuickJSONField(default=dict, blank=True)
 
     objects = PresentQuestions()
     with_removed = GuardedQuerySet["Question"].as_manager()
@@ -157,7 +158,7 @@ class Question(DesignRow):
     @property
     def column(self) -> str:
         """Its key in a response's answers, and its column in the answer table."""
-        return str(self.pk)
+        return str(self.id)
 
     @property
     def shuffle_id(self) -> int:
@@ -166,22 +167,22 @@ class Question(DesignRow):
     @property
     def other_column(self) -> str:
         """Where the words typed beside an "Other" option are kept."""
-        return f"{self.pk}.other"
+        return f"{self.id}.other"
 
     @property
     def unread_column(self) -> str:
         """Where what stood in its field at time-up is kept, if that was no valid answer."""
-        return f"{self.pk}.unread"
+        return f"{self.id}.unread"
 
     @property
     def asked_column(self) -> str:
         """Where a response says whether it was given this question, if its lineup cannot."""
-        return f"{self.pk}.asked"
+        return f"{self.id}.asked"
 
     @property
     def pending_column(self) -> str:
         """True in a response whose answer is not known yet, as with a doubtful mark on paper."""
-        return f"{self.pk}.pending"
+        return f"{self.id}.pending"
 
     @property
     def all_options(self) -> list[Option]:

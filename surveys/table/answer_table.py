@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +18,7 @@ from surveys.table.storage import Column, Mask
 
 # A longer table keeps only the column that it decoded last, or it would take twice the memory.
 MOST_ROWS_KEPT = 200_000
+NO_ROWS = np.empty(0, np.intp)
 
 
 class AnswerTable:
@@ -30,18 +31,19 @@ class AnswerTable:
         self._prose = prose
         self._lineups = lineups or Lineups()
         self._decoded: dict[str, Column] = {}
+        self._height, self._names = len(compact), frozenset(compact.schema.names)
 
     def __len__(self) -> int:
-        return len(self._compact)
+        return self._height
 
     def __getitem__(self, question: Question) -> Column:
         """The answers, in the form that the question type's `storage` describes."""
-        if question.column not in self._decoded:
+        if (column := self._decoded.get(question.column)) is None:
             column = question.derive(self) if question.derive else self._decode(question)
             if len(self) > MOST_ROWS_KEPT:
                 self._decoded.clear()
             self._decoded[question.column] = column
-        return self._decoded[question.column]
+        return column
 
     def answered(self, question: Question) -> Mask:
         return question.kind.storage.answered(self[question])
@@ -78,6 +80,10 @@ class AnswerTable:
     def pending(self, question: Question) -> Mask:
         """Whose answer is not known yet. It is neither given nor blank, and has no score."""
         return self._flagged(question.pending_column)
+
+    def pending_rows(self, question: Question) -> NDArray[np.intp]:
+        is_flagged = question.pending_column in self._names
+        return np.flatnonzero(self.pending(question)) if is_flagged else NO_ROWS
 
     @cached_property
     def awaits_person(self) -> Mask:
@@ -168,16 +174,16 @@ class AnswerTable:
         storage = question.kind.storage
         arrow_type = pa.bool_() if storage.is_prose else storage.arrow_type
         listed = question.stored_parts or question.stored_options
-        width = max((stored["id"] for stored in listed), default=0) + 1
+        width = max(map(itemgetter("id"), listed), default=0) + 1
         return storage.decode(self._column(self._compact, question.column, arrow_type), width)
 
     def _flagged(self, name: str) -> Mask:
-        if self._compact.schema.get_field_index(name) < 0:
+        if name not in self._names:
             return np.zeros(len(self), bool)
         return np.asarray(self._compact[name].fill_null(False))
 
     def _has_asked_column(self, question: Question) -> bool:
-        return bool(self._compact.schema.get_field_index(question.asked_column) >= 0)
+        return question.asked_column in self._names
 
     def _met_condition(self, place: Place, rows: slice) -> Mask:
         shown = np.ones(rows.stop - rows.start, bool)
@@ -196,9 +202,9 @@ class AnswerTable:
         return holds(condition, is_met)
 
     def _column(self, table: pa.Table, name: str, arrow_type: pa.DataType) -> pa.ChunkedArray:
-        if table.schema.get_field_index(name) < 0:
+        if (place := table.schema.get_field_index(name)) < 0:
             return pa.chunked_array([pa.nulls(len(self), arrow_type)])
-        return table[name]
+        return table.column(place)
 
 
 def _emptied(table: pa.Table, rows_of: Mapping[str, Mask]) -> pa.Table:

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -66,14 +67,14 @@ class ItemResponseTheory(Block):
         items = shared_items(sample)
         model: Model = "2pl" if options["model"] == "2pl" else "rasch"
         varies = np.asarray(items.correct.any(axis=0) & ~items.correct.all(axis=0))
-        fitted = [q for q, kept in zip(items.questions, varies, strict=True) if kept]
+        fitted = list(compress(items.questions, varies))
         fit = _fit(items.correct[:, varies], model)
         data = {
             "model": model,
             "respondents": len(sample.first.graded),
             "converged": isinstance(fit, IrtFit),
             "small_sample": len(sample.first.graded) < NEEDS[model].steady,
-            "constant": [question for question in items.questions if question not in fitted],
+            "constant": list(compress(items.questions, ~varies)),
             "filtered": sample.filtered_questions,
             "notes": scope_notes(sample, items),
             "withheld": why_withheld(sample),
