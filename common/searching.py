@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections import defaultdict
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -29,8 +31,7 @@ def contains(texts: pa.Array, words: str, *, whole: bool = False) -> NDArray[np.
 
     With `whole`, the words may not be part of longer ones.
     """
-    pieces = re.findall("ss|.", _plain(NUL_OR_SURROGATE.sub("", words[:MOST_CHARACTERS])))
-    pattern = f"{ACCENTS}*".join(PATTERNS.get(piece) or _any_form_of(piece) for piece in pieces)
+    pattern = _pattern_of(words[:MOST_CHARACTERS])
     if whole and not re.search(UNSPACED, words):
         pattern = f"(?:^|{NO_LETTER}){pattern}(?:{NO_LETTER}|$)"
     return np.asarray(pc.match_substring_regex(texts, pattern, ignore_case=True).fill_null(False))
@@ -42,6 +43,17 @@ def matching_ids(rows: QuerySet[Any], words: str, *fields: str) -> list[int]:
     texts = pa.array([text for row in listed for text in row[1:]], pa.string())
     found = contains(texts, words).reshape(len(listed), len(fields)).any(axis=1)
     return [listed[place][0] for place in np.flatnonzero(found)]
+
+
+def those_containing(texts: Iterable[str], words: str) -> set[str]:
+    distinct = list(set(texts))
+    return set(compress(distinct, contains(pa.array(distinct, pa.string()), words)))
+
+
+@lru_cache(maxsize=1)  # One search looks through many columns.
+def _pattern_of(words: str) -> str:
+    pieces = re.findall("ss|.", _plain(NUL_OR_SURROGATE.sub("", words)))
+    return f"{ACCENTS}*".join(PATTERNS.get(piece) or _any_form_of(piece) for piece in pieces)
 
 
 def _plain(text: str) -> str:

@@ -13,6 +13,7 @@ from grading.marked_response import Standing
 from surveys.models import Question, Response
 from surveys.table.names import sort_keys
 from surveys.table.storage import Mask
+from surveys.types.search import Search
 
 SORTS = ("number", "submitted", "name", "score")
 
@@ -85,8 +86,9 @@ def _matches(cohort: Cohort, words: str) -> Mask:
             cohort.survey.participants.all(), words, "person__email", "person__student_id"
         )
         found |= np.isin(cohort.table.participants, people)
+    search = Search(words, cohort.questions)
     for question in cohort.questions:
-        found |= question.kind.matches(question, cohort.table, words)
+        found |= question.kind.matches(question, cohort.table, search)
     return found
 
 

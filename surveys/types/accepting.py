@@ -19,7 +19,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from common.text import folded, tidied
-from surveys.table.storage import Column, Mask
+from surveys.table.storage import Column, Credit, Mask
 from surveys.types.base import Key
 from surveys.types.inputs import Input
 from tabular.errors import CellError
@@ -58,11 +58,15 @@ def comparison_notes(key: Key) -> list[str]:
 
 
 def accepts(key: Key, accepted: list[str], column: Column) -> Mask:
-    """Who typed one of these spellings. Each distinct answer is compared once."""
-    encoded = column.dictionary_encode()
-    verdicts = list(map(judge(key, accepted), encoded.dictionary.to_pylist()))
-    rows = encoded.indices.fill_null(len(verdicts)).to_numpy()
-    return np.asarray(np.take([*verdicts, False], rows))
+    """Who typed one of these spellings."""
+    return np.asarray(by_spelling(column, judge(key, accepted)), bool)
+
+
+def by_spelling(column: Column, verdict: Callable[[str], float]) -> Credit:
+    """Each person's verdict, or False for a blank. Each distinct answer is judged once."""
+    encoded = column.dictionary_encode(null_encoding="encode")
+    verdicts = [typed is not None and verdict(typed) for typed in encoded.dictionary.to_pylist()]
+    return np.asarray(np.take(verdicts or [False], encoded.indices.to_numpy()))
 
 
 def judge(key: Key, accepted: list[str]) -> Callable[[str], bool]:

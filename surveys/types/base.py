@@ -21,6 +21,7 @@ from surveys.types.form import Asked
 from surveys.types.marking import Given
 from surveys.types.paper import Printed
 from surveys.types.reading.base import Reader
+from surveys.types.search import Search
 from surveys.types.spellings import Spellings
 
 Answer = Any  # As it stands in a response's JSON; never a blank.
@@ -148,12 +149,12 @@ class QuestionType(Authored, Asked, Printed, Analysed, ABC):
         """For a type whose typed answers are short enough to count."""
         return None
 
-    def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
-        """For the search of responses: whose answer holds these words, in capitals or not."""
+    def matches(self, question: Question, table: AnswerTable, search: Search) -> Mask:
+        """For the search of responses: whose answer holds the words, in capitals or not."""
         found = np.zeros(len(table), bool)
         for variable in self.variables(question, table):
             texts = pa.array(variable.values, from_pandas=True).cast(pa.string())
-            found |= contains(texts, words)
+            found |= contains(texts, search.words)
         return found
 
     @abstractmethod

@@ -52,6 +52,7 @@ from surveys.types.reading.base import Earned
 from surveys.types.reading.draft import Draft
 from surveys.types.reading.parts import KeyedPartsReader, lists_in
 from surveys.types.rows import Row, drafts, new_rows, row_values, rows_in
+from surveys.types.search import Search
 from surveys.types.spellings import Spellings
 from tabular.errors import CellError, shorten
 from tabular.numbers import clean_number, plain
@@ -156,10 +157,10 @@ class Blanks(KeyedByPart):
         labels = pa.array([choice.label for choice in part.all_choices])
         return labels.take(pc.index_in(column[part.id], ids))
 
-    def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
+    def matches(self, question: Question, table: AnswerTable, search: Search) -> Mask:
         found = np.zeros(len(table), bool)
         for part in question.all_parts:
-            found |= contains(self.texts(part, table[question]), words)
+            found |= contains(self.texts(part, table[question]), search.words)
         return found
 
     def gave(self, column: Column, part: Part) -> Mask:

@@ -7,7 +7,6 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -26,6 +25,7 @@ from surveys.types.inputs import Input
 from surveys.types.marking import Given
 from surveys.types.paper import Filled, OnPaper, Place, only_choice
 from surveys.types.reading.base import join_list
+from surveys.types.search import Search
 from tabular.selections import split_labels
 
 LONGEST_LIST = 100_000
@@ -255,14 +255,13 @@ class ChoiceType(QuestionType):
     def key_as_cell(self, question: Question, key: Key) -> str:
         return join_list(self.labels(question, key["options"]))
 
-    def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
+    def matches(self, question: Question, table: AnswerTable, search: Search) -> Mask:
         found = np.zeros(len(table), bool)
-        labels = pa.array([option.label for option in question.all_options], pa.string())
-        for option, is_match in zip(question.all_options, contains(labels, words), strict=True):
-            if is_match:
+        for option in question.all_options:
+            if option.label in search.labels:
                 found |= self.chose(table[question], option.id)
             if option.is_other:
-                found |= contains(table.prose(question.other_column), words)
+                found |= contains(table.prose(question.other_column), search.words)
         return found
 
     def quoted_column(self, question: Question) -> str:

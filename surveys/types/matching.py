@@ -6,13 +6,11 @@ from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from django.core.exceptions import ValidationError
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from common.markup import plain_text, preview, render_inline
-from common.searching import contains
 from surveys.models import Option, Part, Question, question_types
 from surveys.table.answer_table import AnswerTable
 from surveys.table.storage import PARTS, Column, Mask
@@ -39,6 +37,7 @@ from surveys.types.parts import (
 from surveys.types.reading.draft import Draft
 from surveys.types.reading.parts import KeyedPartsReader
 from surveys.types.rows import Row, drafts, new_rows, row_values, rows_in
+from surveys.types.search import Search
 from tabular.options import Options, loosely
 
 # A menu on a phone shows about this many characters.
@@ -105,10 +104,9 @@ class Matching(KeyedByPart):
             for id, options in key["parts"].items()
         }
 
-    def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
-        labels = pa.array([option.label for option in question.all_options], pa.string())
-        ids = np.array([option.id for option in question.all_options], int)
-        return np.asarray(np.isin(table[question], ids[contains(labels, words)]).any(axis=1))
+    def matches(self, question: Question, table: AnswerTable, search: Search) -> Mask:
+        found = [option.id for option in question.all_options if option.label in search.labels]
+        return np.asarray(np.isin(table[question], found).any(axis=1))
 
     def decisions(self, question: Question, table: AnswerTable) -> list[Decision]:
         accepted, options = self.accepted(question, question.key), question.all_options

@@ -21,6 +21,7 @@ from surveys.types.inputs import Input
 from surveys.types.paper import OnPaper, Place
 from surveys.types.reading.base import Cells, Earned, Reader
 from surveys.types.reading.draft import Draft
+from surveys.types.search import Search
 from tabular.numbers import clean_number, decimal_mark, plain, read_number
 
 # Far above any measurement, and low enough that sums of squares stay finite.
@@ -127,9 +128,9 @@ class Number(QuestionType):
         ends = None if low is None or high is None else (low, high)
         return Measurement(lambda table: table[question], unit or "", ends=ends)
 
-    def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
+    def matches(self, question: Question, table: AnswerTable, search: Search) -> Mask:
         try:
-            return np.asarray(table[question] == clean_number(words))
+            return np.asarray(table[question] == clean_number(search.words))
         except ValidationError:
             return np.zeros(len(table), bool)
 

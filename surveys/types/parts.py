@@ -13,7 +13,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
-from common.searching import contains
 from common.text import folded
 from surveys.models import Option, Part, Question
 from surveys.table.answer_table import AnswerTable
@@ -27,6 +26,7 @@ from surveys.types.form import Values, field_name, last
 from surveys.types.inputs import Input
 from surveys.types.paper import Filled, Place, only_choice
 from surveys.types.part_cells import ARROW, escaped, read_pairs, unescaped
+from surveys.types.search import Search
 from tabular import codebook
 
 Labelled = TypeVar("Labelled", Option, Part)
@@ -249,9 +249,8 @@ class PartsType(QuestionType):
         pairs = {label: unescaped(words) for label, words in read_pairs(text)}
         return self.answer_from_json(question, pairs)
 
-    def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
-        labels = pa.array([part.label for part in question.all_parts], pa.string())
-        found = np.array([part.id for part in question.all_parts], int)[contains(labels, words)]
+    def matches(self, question: Question, table: AnswerTable, search: Search) -> Mask:
+        found = [part.id for part in question.all_parts if part.label in search.labels]
         return np.asarray(table[question][:, found].any(axis=1))
 
     def gave(self, column: Column, part: Part) -> Mask:

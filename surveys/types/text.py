@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
@@ -17,9 +16,10 @@ from surveys.table.storage import TEXT, Column, Credit, Mask
 from surveys.types.accepting import (
     MATCH_CASE,
     WILDCARDS,
-    accepts,
     as_compared,
+    by_spelling,
     comparison_notes,
+    judge,
     switches_in,
 )
 from surveys.types.base import Key, QuestionType, Variable
@@ -28,6 +28,7 @@ from surveys.types.form import Piece
 from surveys.types.inputs import Input
 from surveys.types.reading.base import Reader, join_list
 from surveys.types.reading.draft import Draft
+from surveys.types.search import Search
 from surveys.types.spellings import MOST_LISTED, Spellings
 
 # Stands for an answer that was written on paper and not typed up. Only a marker can score it.
@@ -79,8 +80,8 @@ class TextType(QuestionType):
             note=_("The most common answers."),
         )
 
-    def matches(self, question: Question, table: AnswerTable, words: str) -> Mask:
-        return contains(self.texts(question, table), words)
+    def matches(self, question: Question, table: AnswerTable, search: Search) -> Mask:
+        return contains(self.texts(question, table), search.words)
 
     def variables(self, question: Question, table: AnswerTable) -> list[Variable]:
         return [Variable(question.name, question.title, self.texts(question, table))]
@@ -146,8 +147,8 @@ class ShortText(TextType):
         return " ".join([accepted, *(f"({note})" for note in notes)]).strip()
 
     def credit(self, column: Column, key: Key) -> Credit:
-        right = accepts(key, key["accepted"], column)
-        waiting = np.asarray(pc.equal(column, HANDWRITTEN).fill_null(False))
-        if key["mark_others"]:
-            waiting = waiting | (TEXT.answered(column) & ~right)
-        return np.where(waiting, np.nan, right) if waiting.any() else right
+        is_right = judge(key, key["accepted"])
+        otherwise = np.nan if key["mark_others"] else False
+        return by_spelling(
+            column, lambda typed: np.nan if typed == HANDWRITTEN else is_right(typed) or otherwise
+        )

@@ -10,6 +10,7 @@ from surveys.answers import from_form
 from surveys.models import ScoreChange, question_types
 from surveys.table.loading import load_table
 from surveys.taking.fields import Field, Filling, values_from
+from surveys.types.search import Search
 from tests.factories import answer
 from tests.imports.support import totals
 from tests.surveys.building.support import new_question, open_editor, save
@@ -115,7 +116,7 @@ def test_a_blank_is_stored_as_nothing_and_nonsense_is_refused(survey, question, 
     table = load_table(survey, prose=True)
     assert table.answered(question).tolist() == [True, False]
     words = (example.second.shown or [example.second.cell])[0].lower()
-    assert kind.matches(question, table, words).tolist() == [True, False]
+    assert kind.matches(question, table, Search(words, [question])).tolist() == [True, False]
 
 
 def test_a_stored_answer_is_drawn_so_that_it_posts_back_the_same(question, example):
