@@ -4,9 +4,10 @@ A right answer is chosen more often as ability rises, and wrong answers share wh
 option in turn is taken as the key, and is scored by how well that explains everybody's choices.
 """
 
+import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy.special import expit, gammaln, ndtri
@@ -27,17 +28,30 @@ STRONG_ABOVE = 0.9
 FLAG_ABOVE_OF_TWO = 0.2
 # A curve's floor, as a share of the blind-guessing rate: a tempting distractor can hold it at 0.
 FLOORS = (0, 0.5, 1)
+MOST_PEOPLE_TABULATED = 60
 
 
 @dataclass(frozen=True)
 class OptionUse:
-    """How one option was used. `thirds` is its share among the weakest, middle and strongest."""
+    """How one option was used."""
 
     option: int
     count: int
     share: float
-    thirds: tuple[float, float, float]
     dead: bool
+    # A row for each score on the other questions, rising: how many chose it, and how many answered.
+    _by_score: tuple[Floats, Floats] = field(compare=False)
+
+    @property
+    def thirds(self) -> tuple[float, ...]:
+        """Its share among the weakest, the middle and the strongest.
+
+        People tied across a boundary are shared between the thirds, so row order cannot matter.
+        """
+        counts, sizes = self._by_score
+        edges = np.arange(4)[:, None] * (sizes.sum() / 3)
+        below = np.clip(edges - (sizes.cumsum() - sizes), 0, sizes) / sizes
+        return tuple((np.diff(below, axis=0) @ counts / (sizes.sum() / 3)).tolist())
 
 
 @dataclass(frozen=True)
@@ -71,94 +85,101 @@ def review_key(
 
     None when fewer than ten answered.
     """
-    counts, ability = _tabulate(choices, options, rest)
-    answered = int(counts.sum())
-    if answered < MIN_RESPONDENTS:
+    counts, sizes = _tabulate(choices, options, rest)
+    chosen = [int(count) for count in counts.sum(axis=0).tolist()]
+    if (answered := sum(chosen)) < MIN_RESPONDENTS:
         return None
-    keyed = np.array([option in key for option in options])
-    chosen, thirds = counts.sum(axis=0), _shares_by_third(counts)
     uses = tuple(
         OptionUse(
-            option=option,
-            count=int(chosen[column]),
-            share=float(chosen[column] / answered),
-            thirds=tuple(thirds[:, column].tolist()),
-            dead=bool(not keyed[column] and chosen[column] / answered < DEAD_SHARE),
+            option,
+            count,
+            share := count / answered,
+            option not in key and share < DEAD_SHARE,
+            (by_score, sizes),
         )
-        for column, option in enumerate(options)
+        for option, count, by_score in zip(options, chosen, counts.T, strict=True)
     )
-    if keyed.all() or not keyed.any() or len(ability) < 2:
+    rivals = [option for option in options if option not in key]
+    if len(rivals) in (0, len(options)) or len(sizes) < 2:
         return KeyReview(answered, uses, None, None)
 
-    rivals = np.flatnonzero(~keyed)
-    log_odds = _log_odds(
-        np.column_stack([counts[:, keyed].sum(axis=1), counts[:, rivals]]), ability
-    )
+    # The first column gathers the accepted options, and each rival has one of its own.
+    columns = [0 if option in key else rivals.index(option) + 1 for option in options]
+    log_odds = _log_odds(counts @ np.eye(len(rivals) + 1)[columns], sizes, answered)
     best = int(log_odds.argmax())
     if expit(log_odds[best]) <= (FLAG_ABOVE if len(options) > 2 else FLAG_ABOVE_OF_TWO):
         return KeyReview(answered, uses, None, None)
-    return KeyReview(answered, uses, options[rivals[best]], float(log_odds[best]))
+    return KeyReview(answered, uses, rivals[best], float(log_odds[best]))
 
 
 def _tabulate(choices: Integers, options: Sequence[int], rest: Integers) -> tuple[Floats, Floats]:
-    """Counts by rest score and option, and each of those scores' normal score."""
+    """Counts by option for each rest score that somebody has, and how many have that score."""
     width = max(int(choices.max(initial=0)), *options, 0) + 1
     bands = int(rest.max(initial=0)) + 1
     cells = rest * np.int32(width) + choices
     table = np.bincount(cells, minlength=bands * width).reshape(bands, width)
-    counts = table[:, list(options)].astype(np.float64)
-    counts = counts[counts.any(axis=1)]
-    sizes = counts.sum(axis=1)
-    return counts, ndtri((sizes.cumsum() - sizes / 2) / sizes.sum())
+    counts = table.take(options, axis=1).astype(np.float64)
+    sizes = counts @ np.ones(len(options))
+    used = sizes.nonzero()[0]
+    return counts.take(used, axis=0), sizes.take(used)
 
 
-def _shares_by_third(counts: Floats) -> Floats:
-    """People tied across a boundary are shared between the thirds, so row order cannot matter."""
-    sizes = counts.sum(axis=1)
-    edges = np.arange(4)[:, None] * (sizes.sum() / 3)
-    below = np.clip(edges - (sizes.cumsum() - sizes), 0, sizes) / sizes
-    shares: Floats = np.diff(below, axis=0) @ counts / (sizes.sum() / 3)
-    return shares
-
-
-def _log_odds(counts: Floats, ability: Floats) -> Floats:
+def _log_odds(counts: Floats, sizes: Floats, people: int) -> Floats:
     """Posterior log odds of each later column being right, against the first, which is the key."""
     chosen, width = counts.sum(axis=0), counts.shape[1]
-    if (outdone := _outdone_by_key(counts, ability)).all():
+    # Twice each score's middle rank, which is a whole number.
+    ranks = 2 * sizes.cumsum() - sizes
+    ability = ndtri(ranks / (2 * people))
+    if (outdone := _outdone_by_key(counts, chosen, ability)).all():
         return np.full(width - 1, -np.inf)
-    slope, intercept, log_prior = _curves()
-    guess = np.array(FLOORS)[:, None, None] / width
-    odds = np.exp(slope * ability + intercept)
-    # P(right) = (guess + odds) / (1 + odds), and P(wrong) = (1 − guess) / (1 + odds).
-    by_curve = (
-        np.log(guess + odds) @ counts
-        + np.log1p(-guess) * (chosen.sum() - chosen)
-        - np.log(1 + odds) @ counts.sum(axis=1, keepdims=True)
-        + log_prior
-    ).reshape(-1, width)
-    by_option = np.ascontiguousarray(by_curve.T)  # Sums along a row are several times as quick.
-    peak = by_option.max(axis=1)
-    as_key = peak + np.log(np.exp(by_option - peak[:, None]).sum(axis=1))
-    but_one = np.broadcast_to(chosen, (width, width))[~np.eye(width, dtype=bool)]
-    as_key += _log_any_split(but_one.reshape(width, -1), 3)
+    if people <= MOST_PEOPLE_TABULATED:
+        right, wrong = (logs[ranks.astype(np.intp)] for logs in _log_chances_by_rank(people, width))
+    else:
+        right, wrong = _log_chances(ability, width)
+    by_curve = counts.T @ (right - wrong) + (sizes @ wrong + _curves()[3])
+    peak = by_curve.max(axis=1)
+    as_key = peak + np.log(np.exp(by_curve - peak[:, None]).sum(axis=1))
+    as_key += _log_any_split(chosen[_all_but_one(width)], 3)
 
     key_stands = np.logaddexp(
-        np.log(1 - WRONG_KEY_PRIOR - UNRELATED_PRIOR) + as_key[0],
-        np.log(UNRELATED_PRIOR) + _log_any_split(chosen, 4),
+        math.log(1 - WRONG_KEY_PRIOR - UNRELATED_PRIOR) + as_key[0],
+        math.log(UNRELATED_PRIOR) + _log_any_split(chosen, 4),
     )
-    log_odds: Floats = np.log(WRONG_KEY_PRIOR / (width - 1)) + as_key[1:] - key_stands
-    return np.where(outdone, -np.inf, log_odds)
+    log_odds: Floats = math.log(WRONG_KEY_PRIOR / (width - 1)) - key_stands + as_key[1:]
+    log_odds[outdone] = -np.inf
+    return log_odds
 
 
-def _outdone_by_key(counts: Floats, ability: Floats) -> Mask:
+def _outdone_by_key(counts: Floats, chosen: Floats, ability: Floats) -> Mask:
     """Rivals whose choosers are weaker than the key's, by over one standard error.
 
     On a hard question a tempting wrong answer can be popular and rise with ability too.
     """
-    chosen = np.maximum(counts.sum(axis=0), 1e-9)
-    mean = ability @ counts / chosen
-    outdone: Mask = mean[0] - mean[1:] > np.sqrt(1 / chosen[0] + 1 / chosen[1:])
+    per_person = 1 / np.maximum(chosen, 1e-9)
+    mean = ability @ counts * per_person
+    outdone: Mask = mean[0] - mean[1:] > np.sqrt(per_person[0] + per_person[1:])
     return outdone
+
+
+def _log_chances(ability: Floats, width: int) -> tuple[Floats, Floats]:
+    """Of a right and of a wrong answer, with a row for each ability and a column for each curve."""
+    slope, intercept, floor, _log_prior = _curves()
+    guess, odds = floor / width, np.exp(ability[:, None, None] * slope + intercept)
+    log_total = np.log(1 + odds)
+    right, wrong = np.log(guess + odds) - log_total, np.log1p(-guess) - log_total
+    return right.reshape(len(ability), -1), wrong.reshape(len(ability), -1)
+
+
+@lru_cache(maxsize=32)
+def _log_chances_by_rank(people: int, width: int) -> tuple[Floats, Floats]:
+    """In a class, all the questions of a test share the same few ranks."""
+    return _log_chances(ndtri(np.arange(2 * people).clip(1) / (2 * people)), width)
+
+
+@lru_cache(maxsize=32)
+def _all_but_one(width: int) -> Integers:
+    """A row for each column, which lists the others."""
+    return np.nonzero(~np.eye(width, dtype=bool))[1].reshape(width, -1)
 
 
 def _log_any_split(chosen: Floats, in_play: int) -> Floats:
@@ -169,17 +190,20 @@ def _log_any_split(chosen: Floats, in_play: int) -> Floats:
     """
     weight = min(in_play, chosen.shape[-1])
     each = weight / chosen.shape[-1]
-    spread = (gammaln(chosen + each) - gammaln(each)).sum(axis=-1)
-    return np.asarray(gammaln(weight) - gammaln(weight + chosen.sum(axis=-1)) + spread)
+    constant = math.lgamma(weight) - chosen.shape[-1] * math.lgamma(each)
+    spread = gammaln(chosen + each).sum(axis=-1) - gammaln(weight + chosen.sum(axis=-1))
+    return np.asarray(constant + spread)
 
 
 @cache
-def _curves() -> tuple[Floats, Floats, Floats]:
-    """The curves that a right answer may follow, from very hard to very easy, and their log prior.
+def _curves() -> tuple[Floats, Floats, Floats, Floats]:
+    """The curves that a right answer may follow, from very hard to very easy.
 
-    Each is a column, with a row for each curve. A curve's prior is shared among the `FLOORS`.
+    Gives a row of slopes, a row of intercepts, a column of `FLOORS`, and the log prior of each
+    curve at each floor in turn.
     """
     grid = np.meshgrid(np.geomspace(0.3, 3, 6), np.linspace(-4.5, 5, 20))
-    slope, intercept = (axis.reshape(-1, 1) for axis in grid)
+    slope, intercept = (axis.ravel() for axis in grid)
     weight = np.exp(-0.5 * (np.log(slope) / 0.6) ** 2 - 0.5 * ((intercept - 0.3) / 1.6) ** 2)
-    return slope, intercept, np.log(weight / weight.sum() / len(FLOORS))
+    log_prior = np.tile(np.log(weight / weight.sum() / len(FLOORS)), len(FLOORS))
+    return slope, intercept, np.array(FLOORS)[:, None], log_prior
