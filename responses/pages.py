@@ -1,5 +1,3 @@
-from copy import copy
-
 import numpy as np
 import pyarrow.compute as pc
 from django.contrib import messages
@@ -17,6 +15,7 @@ from analysis.workspace.filtering import sample_page
 from common.redirects import next_url
 from grading import marks
 from grading.marked_response import marked_response
+from responses.edit_fields import as_answered, fields_for
 from responses.listing import Listing, Row, blank_numbers
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.answers import Checked, display, field_names, from_form
@@ -24,7 +23,7 @@ from surveys.models import Question, Response, Survey
 from surveys.storing import responses
 from surveys.table.loading import load_table
 from surveys.taking import entries
-from surveys.taking.fields import Field, Filling, option_orders, values_from
+from surveys.taking.fields import Filling, option_orders, values_from
 from surveys.types.naming import naming_questions, other_questions
 from surveys.versions import as_built, versions_of
 
@@ -86,7 +85,7 @@ def edit(request: SurveyRequest, survey: Survey, number: int) -> HttpResponse:
         # Only what was touched is checked: limits may have tightened since the rest was given.
         touched = _touched(questions, request.POST, seen)
         values = dict(request.POST.lists())
-        checked = from_form([_as_answered(question, response) for question in touched], values)
+        checked = from_form([as_answered(question, response) for question in touched], values)
         if not checked.errors:
             if unmarked := marks.edit_answers(response, touched, checked.answers, request.user):
                 names = ", ".join(question.name for question in unmarked)
@@ -96,12 +95,12 @@ def edit(request: SurveyRequest, survey: Survey, number: int) -> HttpResponse:
             return redirect("survey-response", survey.pk, number)
     # As on their paper, and then whatever they were not asked.
     lines = sorted(marked_response(response, questions).lines, key=lambda line: not line.was_asked)
-    shown = [_as_answered(line.question, response) for line in lines]
+    shown = [as_answered(line.question, response) for line in lines]
     sat = (v for v in versions_of(survey, questions, with_removed=True) if v.id == response.version)
     filling = Filling(values, option_orders=option_orders(next(sat, as_built(questions)), shown))
     fields = [
-        Field(question).render(filling, checked.errors.get(question.column, ""), number=f"{place}.")
-        for place, question in enumerate(shown, start=1)
+        field.render(filling, checked.errors.get(field.question.column, ""), number=f"{place}.")
+        for place, field in enumerate(fields_for(survey, shown), start=1)
     ]
     context = {
         "tab": "responses",
@@ -181,12 +180,3 @@ def _touched(questions: list[Question], posted: QueryDict, seen: str) -> list[Qu
     names = {name for question in questions for name in field_names(question)}
     changed = entries.changed(entries.read(posted, names, now=1))
     return [q for q in questions if not changed.isdisjoint(field_names(q))]
-
-
-def _as_answered(question: Question, response: Response) -> Question:
-    """The question for editing: not required, and with any retired option that was chosen."""
-    shown = copy(question)
-    shown.required = False
-    if (answer := response.answers.get(question.column)) is not None:
-        question.kind.offer_again(shown, answer)
-    return shown
