@@ -37,6 +37,9 @@ class Chart(ABC):
     def __str__(self) -> SafeString:
         return tag("div", *self.draw(), class_=f"chart chart-{type(self).__name__.lower()}")
 
+    def __html__(self) -> SafeString:
+        return self.__str__()
+
 
 @dataclass(frozen=True)
 class Series:

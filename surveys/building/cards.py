@@ -35,17 +35,14 @@ class Card:
     pool: Pool | None = None
     # The names of the versions that have it, unless all do.
     only_in: str = ""
+    is_follow_up: bool = False
 
     @property
     def stamp(self) -> int:
         """Differs whenever the card does, so that a page can tell which to fetch again."""
         drawn = self.pool and (self.pool.size, len(self.pool.questions))
         shown = (self.item.version, self.problems, self.condition, drawn, self.only_in)
-        return zlib.crc32(repr(shown).encode())
-
-    @property
-    def template(self) -> str:
-        return f"surveys/building/cards/{self.item.kind}.html"
+        return zlib.crc32(repr((shown, self.is_follow_up)).encode())
 
     @property
     def question(self) -> Question:
@@ -111,7 +108,8 @@ def context_of(outline: Outline, items: list[Item]) -> dict[str, Any]:
         having = [name for name, left_out in lacks if not left_out.issuperset(item.rows)]
         only_in = ", ".join(having) if len(having) < len(lacks) else ""
         pool = pools.get(item.section) if item.section else None
-        return Card(item, list(dict.fromkeys(messages)), words, pool, only_in)
+        is_follow_up = all(map(flow.is_follow_up, item.rows))
+        return Card(item, list(dict.fromkeys(messages)), words, pool, only_in, is_follow_up)
 
     each_gets = span([size.questions for size in sizes])
     every = {item.key: card(item) for item in outline.items}

@@ -15,7 +15,7 @@ from tabular.numbers import parse_number, plain
 
 @dataclass(frozen=True)
 class Box:
-    """An input as surveys/building/box.html draws it."""
+    """An input as `input_box` in surveys/building/keys.jinja draws it."""
 
     input: Input
     name: str

@@ -32,8 +32,7 @@ class Item:
             Field(question, graded=questionnaire.is_graded, condition=showing(flow, question))
             for question in questions
         ]
-        # Follow-up questions come and go, and would leave holes in the numbering.
-        self.is_numbered = any(q not in flow.own and q not in flow.section_of for q in questions)
+        self.is_numbered = not all(map(flow.is_follow_up, questions))
         self.grid = None
         if heading := questions[0].grid:
             context = {"heading": heading, "id": questions[0].pk, **_columns(self.fields)}

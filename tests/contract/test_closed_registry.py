@@ -118,7 +118,8 @@ def test_no_code_names_a_type_or_reads_a_flag():
 
 
 def test_no_template_names_a_type_or_reads_a_flag():
-    found = {name: lines_in_template(source) for name, source in product_files("*.html")}
+    templates = [*product_files("*.html"), *product_files("*.jinja")]
+    found = {name: lines_in_template(source) for name, source in templates}
     assert len(found) > 100
     assert not any(found.values()), listed(found)
 

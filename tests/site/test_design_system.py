@@ -4,7 +4,7 @@ import pytest
 from django.conf import settings
 
 STATIC = settings.ASSETS_DIR / "static"
-TEMPLATES = sorted((settings.ASSETS_DIR / "templates").rglob("*.html"))
+TEMPLATES = sorted((settings.ASSETS_DIR / "templates").rglob("*.*"))
 SURFACES = ["bg", "surface", "surface-2"]
 TEXT_ON_BACKGROUND = [
     *((text, surface) for text in ["text", "text-muted", "accent-text"] for surface in SURFACES),
@@ -43,5 +43,5 @@ def test_text_and_controls_have_enough_contrast(scheme):
 
 def test_every_icon_that_a_template_names_is_drawn():
     drawn = set(re.findall(r'id="([\w-]+)"', (STATIC / "icons.svg").read_text()))
-    named = {n for path in TEMPLATES for n in re.findall(r'{% icon "(.+?)"', path.read_text())}
+    named = {n for path in TEMPLATES for n in re.findall(r'\bicon[ (]"(.+?)"', path.read_text())}
     assert named <= drawn

@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 from django.core.exceptions import ValidationError
 
 from surveys.editing import questions
@@ -16,6 +17,14 @@ def test_a_question_is_shown_only_after_certain_answers(signed_in, survey, sourc
     response = save(signed_in, survey, values | {"show_if": source.pk, f"show_if-{source.pk}": 2})
     assert survey.questions.last().show_if == {"question": source.pk, "options": [2]}
     assert "Shown only if Q1 is: No" in response.text
+
+
+def test_a_follow_up_has_no_number_in_the_builder(signed_in, survey, source):
+    condition = {"question": source.pk, "options": [2]}
+    follow_up = add_question(survey, "text", points=0, show_if=condition)
+    add_question(survey, "text", points=0)
+    page = BeautifulSoup(signed_in.get(f"/surveys/{survey.pk}/questions/").text, "html.parser")
+    assert [card["id"] for card in page.select(".follow-up")] == [f"q{follow_up.pk}"]
 
 
 def test_a_graded_question_cannot_have_a_condition(signed_in, survey, source):
