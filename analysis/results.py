@@ -20,6 +20,8 @@ from common.undefined import Undefined
 from surveys.models import Option, Question, Scale
 from surveys.models.topic import Topic
 
+PLAIN_TYPES = frozenset({str, int, float, bool, type(None)})
+
 
 def block_named(key: str) -> Block:
     if key not in blocks:
@@ -60,6 +62,8 @@ def run(block: Block, sample: Sample, options: Options) -> Data:
 
 def as_json(value: Any) -> Any:
     """An undefined figure is null, with its reason under `reasons` in the same object."""
+    if type(value) in PLAIN_TYPES:
+        return value
     if isinstance(value, Undefined):
         return None
     if isinstance(value, Question | Scale | Topic | Measure):

@@ -62,7 +62,7 @@ def share_correct(sample: Sample, scores: Scores, place: int) -> Figure:
     """Of those who were given it, the share with full credit on the scored question at `place`."""
     if scores.questions[place].treatment == Treatment.CREDITED:
         return Undefined(_("Everyone is credited for this question."))
-    if scores.unmarked[:, place].any():
+    if scores.waiting[place]:
         return Undefined(_("Some answers are still to be marked."))
     asked = int(scores.asked_counts[place])
     if len(scores.points) and not asked:

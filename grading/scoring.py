@@ -104,6 +104,8 @@ class Scores:
     asked: Mask
     # For each question, how many were given it.
     asked_counts: NDArray[np.intp]
+    # For each question, whether any answer to it is unmarked.
+    waiting: Mask
     # Whose sheet has yet to find its person. The total is nobody's until then.
     awaits_person: Mask
     # The points that each person's version adds to their total, or None if no version adds any.
@@ -190,12 +192,12 @@ class Scores:
     @cached_property
     def provisional(self) -> Mask:
         """Who still has an answer to be marked or a doubt to be settled. There is no verdict."""
-        return np.asarray(self.unmarked.any(axis=1) | self.awaits_person)
+        return np.asarray(self.unmarked[:, self.waiting].any(axis=1) | self.awaits_person)
 
     @property
     def comparable_ceilings(self) -> Floats:
         """The `comparable` totals if every answer still to be marked earned full points."""
-        waiting = np.flatnonzero(self.unmarked.any(axis=0)).tolist()
+        waiting = np.flatnonzero(self.waiting).tolist()
         at_stake = [float(self.questions[place].points) for place in waiting]
         ceilings = self._adjusted(
             (self._earned + self.unmarked[:, waiting] @ at_stake).round(DECIMALS)
@@ -242,18 +244,17 @@ class Scores:
 
     @cached_property
     def items(self) -> Items:
-        waiting = np.asarray(self.unmarked.any(axis=0))
         worth = np.array([question.points > 0 for question in self.questions], bool)
-        used = worth & ~waiting & (self.asked_counts >= min(len(self.points), 1))
+        used = worth & ~self.waiting & (self.asked_counts >= min(len(self.points), 1))
         columns = slice(None) if used.all() else used
         return Items(
-            [question for question, use in zip(self.questions, used, strict=True) if use],
+            list(compress(self.questions, used)),
             self.points[:, columns],
             self.correct[:, columns],
             self.answered[:, columns],
             self.asked[:, columns],
             self.asked_counts[used],
-            [q for q, waits in zip(self.questions, waiting, strict=True) if waits],
+            list(compress(self.questions, self.waiting)),
         )
 
 
@@ -266,6 +267,7 @@ def grade(
     points: Points = np.zeros(shape, np.int8, order="F")
     correct, answered, unmarked = (np.zeros(shape, bool, order="F") for _ in range(3))
     asked, asked_counts = _asked(scored, table, marks)
+    waiting = np.zeros(len(scored), bool)
     for place, question in enumerate(scored):
         answered[:, place] = table.answered(question)
         credit = _credit(question, table, marks)
@@ -276,9 +278,10 @@ def grade(
         credit = _replaced(credit, rows, given)
         if asked_counts[place] < len(table):
             credit[~asked[:, place]] = 0
-        if credit.dtype != bool and (waiting := np.isnan(credit)).any():
-            credit[waiting] = 0
-            unmarked[:, place] = waiting & bool(question.points)
+        if credit.dtype != bool and (is_unknown := np.isnan(credit)).any():
+            credit[is_unknown] = 0
+            if question.points:
+                unmarked[:, place], waiting[place] = is_unknown, True
         correct[:, place] = credit if credit.dtype == bool else credit >= 1
         earned = np.multiply(credit, _narrowest(question.points))
         if penalised is not None:
@@ -287,7 +290,7 @@ def grade(
         if points.dtype == np.int8 and not _fits_bytes(earned):
             points = points.astype(np.float64)
         points[:, place] = earned
-    arrays = points, correct, answered, unmarked, asked, asked_counts, table.awaits_person
+    arrays = points, correct, answered, unmarked, asked, asked_counts, waiting, table.awaits_person
     offered = _offered(survey, table)
     return Scores(scored, survey.pass_percent, bands_of(survey), *arrays, offered)
 
@@ -325,7 +328,8 @@ def _fits_bytes(earned: Points) -> bool:
 
 
 def _row_sums(points: Points) -> Floats:
-    sums = points.sum(axis=1, dtype=np.int32 if points.dtype == np.int8 else np.float64)
+    wide_enough = np.min_scalar_type(-(LARGEST_BYTE + 1) * points.shape[1])
+    sums = points.sum(axis=1, dtype=wide_enough if points.dtype == np.int8 else np.float64)
     return np.asarray(sums, np.float64)
 
 

@@ -197,7 +197,7 @@ def _grade(result: Review) -> tuple[Floats, Floats]:
         totals.append(scores.totals)
         maxima.append(scores.maxima)
         blank.append(~scores.answered.any(axis=1))
-        anybody_right |= (scores.points > 0).any(axis=0) | scores.unmarked.any(axis=0)
+        anybody_right |= (scores.points > 0).any(axis=0) | scores.waiting
     everyone, own_maxima = np.concatenate(totals), np.concatenate(maxima)
     result.blank, result.maximum = np.concatenate(blank) & result.kept, float(own_maxima.max())
     counted = result.kept & ~(result.blank & result.plan.choices.blank_did_not_sit)

@@ -10,7 +10,7 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
@@ -125,8 +125,9 @@ def authorised_survey(
     user: User | AnonymousUser, survey_id: int, action: Action, *, binned: bool = False
 ) -> tuple[Survey, Rights]:
     """An outsider gets 404, so as not to learn that the survey exists; a lesser role gets 403."""
-    survey = get_object_or_404(surveys_of(user, binned=binned), pk=survey_id)
-    rights = rights_of(user, survey)
+    survey = Survey.objects.filter(pk=survey_id, binned_at__isnull=not binned).first()
+    if survey is None or not (rights := rights_of(user, survey))[Action.SEE]:
+        raise Http404("No Survey matches the given query.")
     if not rights[action]:
         raise PermissionDenied(_("Your role on this survey does not allow that."))
     return survey, rights

@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 from analysis.stats.arrays import Floats, Points
 
+# Few enough to stay in the processor's cache.
+ROWS_AT_ONCE = 1024
+
 
 @dataclass(frozen=True, eq=False)
 class ScoreGroups:
@@ -75,9 +78,11 @@ def upper_lower(points: Points, maxima: Floats, groups: ScoreGroups) -> UpperLow
     Credit is points over the item's maximum. A penalised answer has none.
     """
     weights = groups.weights[:3].take(groups.strata, axis=1)
-    earned = np.empty((3, len(maxima)))
-    for position, column in enumerate(points.T):
-        earned[:, position] = weights @ (column.clip(0) if column.min() < 0 else column)
+    earned, is_penalised = np.zeros((3, len(maxima))), points.min(initial=0) < 0
+    for start in range(0, len(points), ROWS_AT_ONCE):
+        rows = slice(start, start + ROWS_AT_ONCE)
+        some = (points[rows].clip(0) if is_penalised else points[rows]).astype(np.float64)
+        earned += [group @ some for group in weights[:, rows]]
     return UpperLower(*(earned / maxima).round(12))
 
 

@@ -1,5 +1,7 @@
 """The questions whose answers a marker may have to read."""
 
+from functools import cache
+
 import numpy as np
 from django.db.models import QuerySet
 from django.http import Http404
@@ -27,8 +29,13 @@ def has_written_questions(survey: Survey) -> bool:
 
 
 def _perhaps_written(survey: Survey) -> QuerySet[Question]:
-    types = [key for key, kind in question_types.items() if kind.written_column(Question(pk=0))]
+    types = _written_types()
     return survey.questions.filter(type__in=types, key__isnull=False, treatment=Treatment.KEYED)
+
+
+@cache
+def _written_types() -> list[str]:
+    return [key for key, kind in question_types.items() if kind.written_column(Question(pk=0))]
 
 
 def written_or_404(survey: Survey, question_id: int) -> Question:

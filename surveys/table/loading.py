@@ -10,7 +10,9 @@ Readers and writers never wait for each other, and no row is stale, missing or d
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 import pyarrow as pa
@@ -66,8 +68,7 @@ def load_table(survey: Survey, *, prose: bool = False) -> AnswerTable:
             pieces.append(list(split(columns, questions)))
 
     by_part = zip(*(piece[: len(parts)] for piece in pieces), strict=True)
-    # A piece may lack a column, or have it in a narrower type.
-    compact, *long_texts = (pa.concat_tables(p, promote_options="permissive") for p in by_part)
+    compact, *long_texts = map(_joined, by_part)
     table = AnswerTable(compact, long_texts[0] if prose else None, lineups)
     for start, end in hidden:
         table = table.take(np.logical_or(table.numbers < start, table.numbers > end))
@@ -81,6 +82,12 @@ def table_of(
     lineups = Lineups.load(survey, questions, survey.stored_versions)
     read = list({*questions, *lineups.sources.values()})
     return AnswerTable(*split(read_rows(responses.order_by("number"), read), read), lineups)
+
+
+def _joined(pieces: Iterable[pa.Table]) -> pa.Table:
+    """A piece may lack a column, or have it in a narrower type. Most are alike, and join faster."""
+    runs = [pa.concat_tables(alike) for _schema, alike in groupby(pieces, attrgetter("schema"))]
+    return pa.concat_tables(runs, promote_options="permissive")
 
 
 def _read(

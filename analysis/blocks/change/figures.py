@@ -160,7 +160,7 @@ class Figures:
             place = scores.places[question]
             if question.treatment == Treatment.CREDITED:
                 return _("Everyone is credited for it in one of the surveys.")
-            if scores.unmarked[:, place].any():
+            if scores.waiting[place]:
                 return _("Some answers are still to be marked.")
             if not scores.asked_counts[place]:
                 return _("In one of the surveys, nobody was given it.")
