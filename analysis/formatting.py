@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from common.undefined import Undefined
 
@@ -82,13 +82,18 @@ def _step(places: int) -> Decimal:
     return Decimal(1).scaleb(-places)
 
 
+@lru_cache(maxsize=256, typed=True)
+def _threshold(value: float | Decimal) -> Decimal:
+    return Decimal(str(value))
+
+
 def _scaled(value: Shown, power: int, places: int, thresholds: Thresholds) -> str:
     exact = _exact(value)
     if exact is None:
         return DASH
     step = _step(places + power)
     shown = exact.quantize(step, context=_ROUNDING)
-    for threshold in (Decimal(str(each)) for each in thresholds):
+    for threshold in map(_threshold, thresholds):
         if exact < threshold <= shown:
             shown -= step
         elif shown < threshold <= exact:

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from analysis.results import as_json
 from api.base import SurveyEndpoints
 from responses.key_changes.preview import preview
-from responses.key_changes.wording import differences, questions_by_id
+from responses.key_changes.wording import differences, questions_changed
 from surveys.editing import keys
 from surveys.models import Question, ScoreChange
 
@@ -35,7 +35,13 @@ class KeyChangeSerializer(serializers.ModelSerializer[ScoreChange]):
         fields = ["id", "author", "applied_at", "note", "undoes", "differences"]
 
     def get_differences(self, change: ScoreChange) -> list[dict[str, str | None]]:
-        return [as_json(each) for each in differences(change, self.context["view"].questions)]
+        return [as_json(each) for each in differences(change, self._questions)]
+
+    @cached_property
+    def _questions(self) -> dict[int, Question]:
+        """Read once for a whole page of changes."""
+        changes: Any = self.parent.instance if self.parent else [self.instance]
+        return questions_changed(self.context["view"].survey, changes)
 
 
 class PreviewedChangeSerializer(KeyChangeSerializer):
@@ -62,10 +68,6 @@ class KeyChanges(mixins.ListModelMixin, mixins.RetrieveModelMixin, SurveyEndpoin
 
     def get_serializer_class(self) -> type[KeyChangeSerializer]:
         return KeyChangeSerializer if self.action == "list" else PreviewedChangeSerializer
-
-    @cached_property
-    def questions(self) -> dict[int, Question]:
-        return questions_by_id(self.survey)
 
     @extend_schema(request=None)
     @action(["POST"], detail=True)

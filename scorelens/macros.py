@@ -4,7 +4,7 @@ Django interprets a template, and Jinja compiles it, which draws such rows five 
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from django.conf import settings
 from django.template.defaultfilters import truncatechars
@@ -44,11 +44,12 @@ def environment() -> Environment:
     return jinja
 
 
-def _url(name: str, *arguments: object) -> str:
+@lru_cache(maxsize=256)  # Rows often share an address.
+def _url(name: str, *arguments: int) -> str:
     return reverse(name, args=arguments)
 
 
-def _url_by_id(name: str, *arguments: object) -> Callable[[int], str]:
+def _url_by_id(name: str, *arguments: int) -> Callable[[int], str]:
     """Gives the address for each id, which is its last argument."""
     before, _id, after = _url(name, *arguments, ANY_ID).rpartition(str(ANY_ID))
     return lambda id: f"{before}{id:d}{after}"

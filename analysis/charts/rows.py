@@ -4,12 +4,16 @@ from collections.abc import Iterable
 
 from django.utils.safestring import SafeString
 
-from analysis.charts.markup import tag
+from analysis.charts.markup import join, tag
 
 
 def row(label: object, strip: Iterable[SafeString], value: object) -> SafeString:
-    drawing = tag("td", tag("svg", *strip), class_="chart-strip", aria_hidden="true")
-    return tag("tr", tag("th", label, scope="row"), drawing, tag("td", value, class_="chart-value"))
+    """Written out, since a report draws a thousand."""
+    return SafeString(
+        f'<tr><th scope="row">{join([label])}</th>'
+        f'<td class="chart-strip" aria-hidden="true"><svg>{join(strip)}</svg></td>'
+        f'<td class="chart-value">{join([value])}</td></tr>'
+    )
 
 
 def rows(title: str, body: Iterable[SafeString]) -> SafeString:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from common.redirects import next_url
 from responses.key_changes.preview import preview
-from responses.key_changes.wording import differences, other_parts, questions_by_id
+from responses.key_changes.wording import differences, other_parts, questions_changed
 from surveys.access import Action, SurveyRequest, survey_page
 from surveys.editing import adjustments, keys
 from surveys.editing.previews import to_preview
@@ -96,7 +96,7 @@ def review(request: SurveyRequest, survey: Survey, change_id: int) -> HttpRespon
         else:
             messages.success(request, _("Applied. Every score is up to date."))
             return redirect(back)
-    obstacle, questions = keys.obstacle(change), questions_by_id(survey)
+    obstacle, questions = keys.obstacle(change), questions_changed(survey, [change])
     context = {
         "tab": "key-history",
         "change": change,
@@ -123,7 +123,7 @@ def history(request: SurveyRequest, survey: Survey) -> HttpResponse:
     entries = changes.undoable() if "keys" in request.GET else changes.applied()
     entries = entries.select_related("author", "response")
     page = Paginator(entries.annotate(is_undone=undone), 50).get_page(request.GET.get("page"))
-    questions = questions_by_id(survey)
+    questions = questions_changed(survey, page)
     context = {
         "tab": "key-history",
         "page": page,

@@ -1,6 +1,6 @@
 """A scoring change in words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,8 +21,10 @@ class Difference:
     after: str
 
 
-def questions_by_id(survey: Survey) -> dict[int, Question]:
-    return Question.with_removed.filter(survey=survey).in_bulk()
+def questions_changed(survey: Survey, changes: Iterable[ScoreChange]) -> dict[int, Question]:
+    """By id, in the survey's order."""
+    ids = {column for change in changes for column in change.after.get("questions", ())}
+    return Question.with_removed.filter(survey=survey, pk__in=ids).in_bulk()
 
 
 def differences(change: ScoreChange, questions: Mapping[int, Question]) -> list[Difference]:
