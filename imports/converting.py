@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+import numpy as np
 import pyarrow as pa
 from django.core.exceptions import ValidationError
 from django.utils import timezone
@@ -20,6 +21,7 @@ from imports.planning import Plan
 from imports.questions.building import question_from
 from surveys.editing.parts import Drafts
 from surveys.models import Question
+from surveys.storing.batches import Texts
 from surveys.table.storage import Floats, Mask
 from surveys.types.reading.draft import Role
 from tabular.dates import date_order, parse_moment, zone_name
@@ -34,6 +36,8 @@ class Converted:
     plan: Plan
     questions: list[Question] = field(default_factory=list)
     answers: list[Any] = field(default_factory=list)  # An Arrow array for each question.
+    # Long texts, by the question's place. Its array says only who wrote one, to spare a copy.
+    prose: dict[int, Texts] = field(default_factory=dict)
     # Credits, by the question's place and the round of marking.
     marks: dict[tuple[int, int], Floats] = field(default_factory=dict)
     # Who was not given a question, by its place.
@@ -59,12 +63,12 @@ def convert(plan: Plan) -> Converted:
         try:
             if entry.draft.role is Role.SUBMITTED:
                 moments = pa.timestamp("us", "UTC")
-                converted.submitted_at = _parsed(entry, _moments(entry, plan), moments, converted)
+                times = _parsed(entry, _moments(entry, plan), converted)
+                converted.submitted_at = pa.array(times, moments).take(entry.cells.codes)
             elif entry.draft.role is not Role.SKIP:
                 question = _question(entry)
                 read = entry.reader_for(question, plan.choices.dialect)
-                arrow_type = question.kind.storage.arrow_type
-                converted.answers.append(_parsed(entry, read, arrow_type, converted))
+                _add_answers(converted, question, entry, _parsed(entry, read, converted))
                 rounds = {Mark.Round.FIRST: entry.credit, Mark.Round.OVERRIDE: entry.overrides}
                 for round, credits in rounds.items():
                     if credits is not None and question.is_scored:
@@ -130,9 +134,7 @@ def _moments(entry: Entry, plan: Plan) -> Callable[[str], dt.datetime]:
     return read
 
 
-def _parsed(
-    entry: Entry, read: Callable[[str], object], arrow_type: Any, converted: Converted
-) -> Any:
+def _parsed(entry: Entry, read: Callable[[str], object], converted: Converted) -> list[object]:
     """Read each distinct cell once. A cell that fails is reported, and is blank in the result."""
     values: list[object] = [None] * len(entry.cells.values)
     failures: dict[str, CellError] = {}
@@ -147,10 +149,20 @@ def _parsed(
             break
     if failures:
         converted.problems.append(_problem(entry, failures, converted.plan))
-    if pa.types.is_string(arrow_type):
-        # Given text, Arrow leaves a copy in UTF-8 attached to each cell for as long as that lives.
-        values = [value.encode() if isinstance(value, str) else value for value in values]
-    return pa.array(values, arrow_type).take(entry.cells.codes)
+    return values
+
+
+def _add_answers(
+    converted: Converted, question: Question, entry: Entry, values: list[object]
+) -> None:
+    """`values` has the answer for each of the entry's distinct cells."""
+    storage, codes = question.kind.storage, entry.cells.codes
+    if storage.is_prose:
+        converted.prose[len(converted.questions)] = np.array(values, object)[codes]
+        answers = pa.array([None if text is None else True for text in values], pa.bool_())
+    else:
+        answers = pa.array(values, storage.arrow_type)
+    converted.answers.append(answers.take(codes))
 
 
 def _problem(entry: Entry, failures: dict[str, CellError], plan: Plan) -> Problem:

@@ -75,6 +75,12 @@ class Review:
     def findings(self) -> dict[int, Finding]:
         return self.whose.findings(self.kept)
 
+    @cached_property  # It is needed again while the write lock is held.
+    def known_as(self) -> list[str]:
+        """Every digest that this or an earlier release would have stored for these responses."""
+        cells = _imported_cells(self.plan)
+        return [self.digest, digests.in_any_order(cells), digests.in_row_order(cells)]
+
 
 def review(converted: Converted, file_name: str) -> Review:
     plan = converted.plan
@@ -100,9 +106,7 @@ def review(converted: Converted, file_name: str) -> Review:
 def earlier_import(review: Review) -> str:
     """A sentence if the survey already has these very responses."""
     survey = review.survey
-    cells = _imported_cells(review.plan)
-    known_as = [review.digest, digests.in_any_order(cells), digests.in_row_order(cells)]
-    for batch in survey.batches.filter(published=True, digest__in=known_as):
+    for batch in survey.batches.filter(published=True, digest__in=review.known_as):
         if survey.responses.filter(number__range=(batch.first, batch.last)).exists():
             return _(
                 "These responses were already imported on %(date)s, from “%(name)s”. "

@@ -54,7 +54,9 @@ def store(
         rows = _rows(review)
         batch = stage.reserve(survey, len(rows), review.digest, review.file_name)
         progress(0.2, _("Storing the responses"))
-        batches.fill(batch, rows, lambda done: progress(0.2 + 0.8 * done / len(rows)))
+        batches.fill(
+            batch, rows, lambda done: progress(0.2 + 0.8 * done / len(rows)), _prose(review)
+        )
         _store_marks(review, batch)
         _store_tags(review, batch)
         with transaction.atomic():
@@ -77,6 +79,11 @@ def _rows(review: Review) -> pa.Table:
         columns["participant"] = people
     rows = pa.table(columns)
     return rows if review.kept.all() else rows.filter(review.kept)
+
+
+def _prose(review: Review) -> dict[str, batches.Texts]:
+    questions, prose = review.converted.questions, review.converted.prose
+    return {questions[place].column: texts[review.kept] for place, texts in prose.items()}
 
 
 def _store_marks(review: Review, batch: Batch) -> None:

@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from analysis.workspace.presets import opening_report
 from imports import uploads
 from imports.choices import Choices
 from imports.models import Upload
@@ -91,6 +90,8 @@ def _stage(job: Job, published: Callable[[Survey], None]) -> Stage:
 
 
 def _report_url(survey: Survey) -> str:
+    from analysis.workspace.presets import opening_report  # It loads SciPy, which is slow.
+
     try:
         return (change_view(survey) or opening_report(survey)).get_absolute_url()
     except ValidationError:  # The survey has no room for another view.

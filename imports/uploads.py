@@ -3,8 +3,10 @@
 import hashlib
 import shutil
 import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
@@ -13,6 +15,7 @@ import numpy as np
 import orjson
 from django.contrib.auth.models import User
 from django.utils import timezone
+from numpy.typing import NDArray
 
 from imports.choices import Choices
 from imports.converting import convert
@@ -33,6 +36,8 @@ from tabular.roles import Given, Reading
 
 # Up to this size a file is read and stored during the request. A zip may hold far more.
 SMALL_BYTES = 500_000
+VALUES_AT_ONCE = 1000
+CACHE_FORMAT = 2  # An upload may outlive an upgrade, and is then read again.
 
 
 def keep(file: IO[bytes], name: str, user: User, survey: Survey | None) -> Upload:
@@ -86,9 +91,10 @@ def read(upload: Upload, dialect: Dialect) -> None:
     try:
         grid = read_grid(load(upload.path), dialect.encoding, dialect.sheet, dialect.separator)
         facts = vars(replace(grid, columns=[], widths=None))
-        facts["values"] = [column.values for column in grid.columns]
+        facts["sizes"] = [len(column.values) for column in grid.columns]
         arrays = [np.zeros(0) if grid.widths is None else grid.widths]
         arrays += [column.codes for column in grid.columns]
+        arrays += _packed(chain.from_iterable(column.values for column in grid.columns))
     except UnreadableError as error:
         facts = {"error": [str(error), error.setting, error.choices]}
     unfinished = upload.folder / f"{uuid4()}.npz"
@@ -100,18 +106,33 @@ def grid_of(upload: Upload, dialect: Dialect) -> Grid:
     if not is_read(upload, dialect):
         read(upload, dialect)
     with np.load(_cache(upload, dialect)) as stored:
-        encoded, *arrays = stored.values()
-    facts = orjson.loads(encoded.tobytes())
-    if "error" in facts:
-        raise UnreadableError(*facts["error"])
-    widths, *codes = arrays
-    columns = [Column(*pair) for pair in zip(facts.pop("values"), codes, strict=True)]
+        arrays = iter(stored.values())  # Each is read only when it is reached.
+        facts = orjson.loads(next(arrays).tobytes())
+        if "error" in facts:
+            raise UnreadableError(*facts["error"])
+        widths, sizes = next(arrays), facts.pop("sizes")
+        codes, values = list(islice(arrays, len(sizes))), _unpacked(arrays)
+        columns = [
+            Column(list(islice(values, size)), each)
+            for size, each in zip(sizes, codes, strict=True)
+        ]
     facts["variables"] = [Variable(**variable) for variable in facts["variables"]]
     facts["codebook"] = {name: Description(**d) for name, d in facts["codebook"].items()}
     return Grid(**facts | {"columns": columns, "widths": widths if len(widths) else None})
 
 
+def _packed(values: Iterator[str]) -> Iterator[NDArray[np.uint8]]:
+    """A few at a time, so that essays are never all copied at once. No tidy cell holds a NUL."""
+    while some := list(islice(values, VALUES_AT_ONCE)):
+        yield np.frombuffer(b"\0".join(map(str.encode, some)), np.uint8)
+
+
+def _unpacked(arrays: Iterator[NDArray[np.uint8]]) -> Iterator[str]:
+    for packed in arrays:
+        yield from map(bytes.decode, packed.tobytes().split(b"\0"))
+
+
 def _cache(upload: Upload, dialect: Dialect) -> Path:
-    settings = [dialect.encoding, dialect.sheet, dialect.separator]
+    settings = [CACHE_FORMAT, dialect.encoding, dialect.sheet, dialect.separator]
     name = hashlib.sha256(orjson.dumps(settings)).hexdigest()
     return upload.folder / f"{name}.npz"

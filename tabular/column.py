@@ -1,17 +1,17 @@
 """A column keeps each distinct cell once, so that work on text is done once per distinct cell."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from common.text import with_plain_newlines
 from tabular import limits
 
 Indices = NDArray[np.integer[Any]]
@@ -84,8 +84,7 @@ class Column:
 
 def tidy(cell: str) -> str:
     """Drop stray padding, and the NUL character that PostgreSQL cannot store."""
-    cell = cell.replace("\0", "").replace("\r\n", "\n").strip(PADDING)
-    return unicodedata.normalize("NFC", cell)
+    return unicodedata.normalize("NFC", with_plain_newlines(cell.replace("\0", "")).strip(PADDING))
 
 
 def to_columns(rows: Iterable[Sequence[str]]) -> list[Column]:
@@ -98,14 +97,15 @@ def to_columns(rows: Iterable[Sequence[str]]) -> list[Column]:
         limits.check_shape(height + len(batch), width)
         while len(columns) < width:
             columns.append(_Growing())
-            columns[-1].add(pa.repeat("", height))
-        cells = pc.list_slice(
-            pa.array(batch, pa.list_(pa.string())), 0, width, return_fixed_size_list=True
-        )
-        for index, column in enumerate(columns):
-            column.add(pc.list_element(cells, index).fill_null(""))
+            columns[-1].add([""] * height)
+        cells: list[str] = []
+        for row in batch:
+            cells += row
+            if len(row) < width:
+                cells += [""] * (width - len(row))
+        size = sum(column.add(cells[index::width]) for index, column in enumerate(columns))
         height += len(batch)
-        at_once = max(BATCH_BYTES * len(batch) // cells.nbytes, FEWEST_ROWS)
+        at_once = max(BATCH_BYTES * len(batch) // size, FEWEST_ROWS)
     return [columns.pop(0).finished() for _ in range(len(columns))]
 
 
@@ -116,10 +116,12 @@ class _Growing:
         self.distinct: dict[str, int] = {}
         self.codes: list[Indices] = []
 
-    def add(self, cells: pa.Array) -> None:
-        encoded = cells.dictionary_encode()
-        values = map(tidy, encoded.dictionary.to_pylist())
-        self.codes.append(_numbered(values, self.distinct)[encoded.indices.to_numpy()])
+    def add(self, cells: list[str]) -> int:
+        """Returns roughly how many bytes the cells take."""
+        untidy: dict[str, int] = defaultdict(count().__next__)
+        places = np.fromiter(map(untidy.__getitem__, cells), np.intp, len(cells))
+        self.codes.append(_numbered(map(tidy, untidy), self.distinct)[places])
+        return places.nbytes + sum(map(len, untidy))
 
     def finished(self) -> Column:
         return Column(list(self.distinct), np.concatenate(self.codes))

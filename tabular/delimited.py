@@ -5,7 +5,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from tabular.column import to_columns
 from tabular.errors import UnreadableError
 from tabular.grid import Grid
 from tabular.numbers import is_number
-from tabular.text import decode, lines
+from tabular.text import decode, lines, lines_in
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 SEPARATOR_CHOICES = [
@@ -30,6 +30,7 @@ SEPARATOR_CHOICES = [
 ]
 USUAL = "\t;,"  # A tie goes to the one least likely to occur inside a cell.
 SEPARATOR_LINE = re.compile(r'"?sep=([,;\t|])"?[,;\t ]*(?=[\r\n])', re.I)
+LINE = re.compile(r"[^\r\n]*(\r\n?|\n)|.+")
 SAMPLE_CHARACTERS = 500_000
 SAMPLE_ROWS = 200
 
@@ -41,8 +42,11 @@ def read_delimited(data: bytes, encoding: str = "", separator: str = "") -> Grid
         limits.check_shape(text.count("\n"), 1)
     text, declared = without_separator_line(text)
     separator = SEPARATORS.get(separator) or declared or best_separator(text, USUAL)
-    widths, rows = array("I"), split(text, separator)
-    del text  # Its rows need only the copy in UTF-8, which can be a quarter of the size.
+    # The text can be four times the size of the file, so the rows are read from the bytes. Only
+    # the first line differs, by a byte-order mark or by Excel's "sep=".
+    source = chain(_first_line(text), islice(lines_in(data, encoding), 1, None))
+    del text
+    widths, rows = array("I"), _counted(_rows(source, separator))
 
     def measured() -> Iterator[list[str]]:
         for row in rows:
@@ -51,6 +55,11 @@ def read_delimited(data: bytes, encoding: str = "", separator: str = "") -> Grid
 
     columns = to_columns(measured())
     return Grid(columns, encoding, separator, np.array(widths))
+
+
+def _first_line(text: str) -> list[str]:
+    line = LINE.match(text)
+    return [line[0]] if line else []
 
 
 def without_separator_line(text: str) -> tuple[str, str]:

@@ -45,5 +45,10 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
 
 
 def lines(text: str) -> io.TextIOWrapper:
-    """Lines ending in CR, LF or both. Held as UTF-8, a quarter of what `StringIO` would take."""
-    return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    """Held as UTF-8, a quarter of what `StringIO` would take."""
+    return lines_in(text.encode(), "utf_8")
+
+
+def lines_in(data: bytes, encoding: str) -> io.TextIOWrapper:
+    """Lines ending in CR, LF or both, decoded as they are read."""
+    return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")

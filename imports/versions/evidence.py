@@ -6,7 +6,6 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtri
 
 from imports.layout import Entry
 from imports.versions.sittings import Sitting
@@ -52,6 +51,8 @@ def _counts(columns: list[Column], sittings: list[Sitting]) -> NDArray[np.float6
 
 def _differ(counts: NDArray[np.float64], chance: float) -> bool:
     """Whether two versions differ beyond chance, and also correlate poorly once chance is out."""
+    from scipy.special import chdtri  # It is slow to load, and few files have versions.
+
     if (freedom := counts.shape[1] - 1) < FEWEST_COLUMNS - 1:
         return False
     people = counts.sum(axis=2, keepdims=True)

@@ -1,18 +1,18 @@
 """Adding many responses at once, all or nothing, without holding the write lock for long."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
-import orjson
 import pyarrow as pa
-import pyarrow.compute as pc
 from django.db import connection, transaction
+from numpy.typing import NDArray
 
 from common.tokens import new_token
 from surveys.models import Batch, Question, Response, Snapshot, Survey
 from surveys.models.snapshot import numbers_in, span_of
+from surveys.storing.json_rows import as_json
 from surveys.table.encoding import (
     FACTS,
     PERSON_SCHEMA,
@@ -25,6 +25,10 @@ from surveys.table.encoding import (
 from surveys.table.loading import MOST_LOOSE_ROWS
 from surveys.versions import NO_VERSION
 
+Texts = NDArray[np.object_]  # A text or None for each row.
+# The SQL that takes JSON as UTF-8. Given as text, every answer would be decoded and encoded again.
+JSON_FROM_BYTES = {"sqlite": "CAST(%s AS TEXT)", "postgresql": "convert_from(%s, 'UTF8')::jsonb"}
+
 
 @transaction.atomic
 def reserve(survey: Survey, count: int, *, digest: str = "", file_name: str = "") -> Batch:
@@ -35,19 +39,28 @@ def reserve(survey: Survey, count: int, *, digest: str = "", file_name: str = ""
     )
 
 
-def fill(batch: Batch, rows: pa.Table, progress: Callable[[int], None] = lambda done: None) -> None:
+def fill(
+    batch: Batch,
+    rows: pa.Table,
+    progress: Callable[[int], None] = lambda done: None,
+    prose: Mapping[str, Texts] | None = None,
+) -> None:
     """Store the batch's responses, still hidden, along with the snapshots that they fill.
 
     `rows` has checked answers under the `columns_of` each question, null for a blank.
     It may have `submitted_at`, `participant`, `did_not_sit`, `shuffle_seed` and `version`, and a
     question's `asked_column`: false for those who were not given it, and otherwise null.
+    `prose` takes the place of columns of long texts, which then go into Arrow a span at a time.
     """
     questions = list(Question.with_removed.filter(survey=batch.survey))
     rows = _completed(batch, rows, questions)
     for span in range(span_of(batch.first), span_of(batch.last) + 1):
         start, end = numbers_in(span)
         first, last = max(start, batch.first), min(end, batch.last)
-        piece = rows.slice(first - batch.first, last - first + 1)
+        within = slice(first - batch.first, last - batch.first + 1)
+        piece = rows[within]
+        for name, texts in (prose or {}).items():
+            piece = piece.set_column(piece.column_names.index(name), name, _in_arrow(texts[within]))
         records = _records(batch.survey, piece)
         is_worth_keeping = first == start and (last == end or len(piece) >= MOST_LOOSE_ROWS)
         whole = [snapshot_of(batch.survey, last, piece, questions)] if is_worth_keeping else []
@@ -98,35 +111,22 @@ def _completed(batch: Batch, rows: pa.Table, questions: Sequence[Question]) -> p
     return pa.table(columns)
 
 
+def _in_arrow(texts: Texts) -> pa.Array:
+    # Given text, Arrow leaves a copy in UTF-8 attached to each for as long as that lives. Given
+    # bytes for a column of text, it decodes them to check them.
+    encoded = [None if text is None else text.encode() for text in texts]
+    return pa.array(encoded, pa.binary()).view(pa.string())
+
+
 def _records(survey: Survey, piece: pa.Table) -> list[tuple[object, ...]]:
     facts = {name: piece[name].to_pylist() for name in FACTS.names if name != "submitted_at"}
     times = piece["submitted_at"].combine_chunks().dictionary_encode()
     adapted = list(map(connection.ops.adapt_datetimefield_value, times.dictionary.to_pylist()))
     facts["submitted_at"] = [adapted[index] for index in times.indices.to_pylist()]
-    columns = [*(facts[name] for name in FACTS.names), _as_json(piece.drop_columns(FACTS.names))]
+    columns = [*(facts[name] for name in FACTS.names), as_json(piece.drop_columns(FACTS.names))]
     # A receipt is the address of a result, which only somebody on a list can be given.
     receipts = [new_token() if participant else "" for participant in facts["participant"]]
     return [(survey.pk, *record) for record in zip(receipts, *columns, strict=True)]
-
-
-def _as_json(answers: pa.Table) -> list[str]:
-    """Each row as a JSON object without its blanks, put together column by column in Arrow."""
-    nothing = pa.scalar("")
-    members = [
-        pc.binary_join_element_wise(pa.scalar(f',"{name}":'), _json_values(answers[name]), nothing)
-        for name in answers.column_names
-    ]
-    rows = pc.binary_join_element_wise(
-        pa.repeat(nothing, len(answers)), *members, nothing, null_handling="skip"
-    )
-    return [f"{{{row[1:]}}}" for row in rows.to_pylist()]
-
-
-def _json_values(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    if pa.types.is_integer(column.type) or pa.types.is_boolean(column.type):
-        return column.cast(pa.string())
-    values = column.to_pylist()
-    return pa.array([None if v is None else orjson.dumps(v) for v in values], pa.string())
 
 
 def _insert(records: list[tuple[Any, ...]]) -> None:
@@ -134,7 +134,7 @@ def _insert(records: list[tuple[Any, ...]]) -> None:
     names = ["survey", "receipt", *FACTS.names, "answers"]
     columns = {field.name: field.column for field in Response._meta.concrete_fields}
     listed = ", ".join(connection.ops.quote_name(str(columns[name])) for name in names)
-    places = ", ".join(["%s"] * len(names))
+    places = ", ".join(["%s"] * (len(names) - 1) + [JSON_FROM_BYTES[connection.vendor]])
     with connection.cursor() as cursor:
         cursor.executemany(
             f"INSERT INTO {Response._meta.db_table} ({listed}) VALUES ({places})", records
