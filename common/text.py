@@ -25,7 +25,7 @@ def clean_text(value: object, limit: int) -> str:
 
 
 def with_plain_newlines(text: str) -> str:
-    # Looking for one character is ten times as fast as looking for two.
+    # Looking for one character is several times as fast as looking for two.
     return text.replace("\r\n", "\n") if "\r" in text else text
 
 

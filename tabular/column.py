@@ -98,7 +98,7 @@ def to_columns(rows: Iterable[Sequence[str]]) -> list[Column]:
         while len(columns) < width:
             columns.append(_Growing())
             columns[-1].add([""] * height)
-        cells: list[str] = []
+        cells: list[str] = []  # Row after row, so that a column is a slice.
         for row in batch:
             cells += row
             if len(row) < width:
@@ -118,7 +118,7 @@ class _Growing:
 
     def add(self, cells: list[str]) -> int:
         """Returns roughly how many bytes the cells take."""
-        untidy: dict[str, int] = defaultdict(count().__next__)
+        untidy: dict[str, int] = defaultdict(count().__next__)  # Numbers each as it is first met.
         places = np.fromiter(map(untidy.__getitem__, cells), np.intp, len(cells))
         self.codes.append(_numbered(map(tidy, untidy), self.distinct)[places])
         return places.nbytes + sum(map(len, untidy))

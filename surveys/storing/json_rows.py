@@ -31,7 +31,7 @@ def _escaped(texts: pa.Array) -> pa.Array:
     """Several times as fast on essays as decoding each for orjson, which encodes it again."""
     data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)
     found = data[(data < ord(" ")) | (data == ord('"')) | (data == ord("\\"))]
-    # The backslash comes first, since the other escapes bring their own.
+    # In descending order the backslash comes first, before other escapes add their own.
     for character in map(chr, np.unique(found)[::-1]):
         texts = pc.replace_substring(texts, character, orjson.dumps(character)[1:-1])
     return texts

@@ -235,3 +235,14 @@ def test_spss_labels_that_are_numbers_outrank_their_codes(tmp_path):
 
     assert cells(survey, "q") == ["0", "1", "2", "2"]
     assert [option.code for option in survey.questions.get().options] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("encoding", ["utf_8", "utf_16", "utf_16_le", "gb18030"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(("start", "above"), [("", []), ("sep=;{}", [["", ""]])])
+def test_the_first_line_loses_only_its_mark_and_its_sep(encoding, end, start, above):
+    text = "\ufeff" + start.format(end) + f'"a\r\nb";é{end}1;2'
+
+    grid = read_grid(text.encode(encoding), encoding)
+
+    assert [grid.row(at) for at in range(grid.height)] == [*above, ["a\nb", "é"], ["1", "2"]]
