@@ -26,8 +26,6 @@ from surveys.table.loading import MOST_LOOSE_ROWS
 from surveys.versions import NO_VERSION
 
 Texts = NDArray[np.object_]  # A text or None for each row.
-# The SQL that takes JSON as UTF-8. Given as text, every answer would be decoded and encoded again.
-JSON_FROM_BYTES = {"sqlite": "CAST(%s AS TEXT)", "postgresql": "convert_from(%s, 'UTF8')::jsonb"}
 
 
 @transaction.atomic
@@ -134,7 +132,11 @@ def _insert(records: list[tuple[Any, ...]]) -> None:
     names = ["survey", "receipt", *FACTS.names, "answers"]
     columns = {field.name: field.column for field in Response._meta.concrete_fields}
     listed = ", ".join(connection.ops.quote_name(str(columns[name])) for name in names)
-    places = ", ".join(["%s"] * (len(names) - 1) + [JSON_FROM_BYTES[connection.vendor]])
+    if connection.vendor == "sqlite":  # It takes UTF-8 as it is, which spares two conversions.
+        answers = "CAST(%s AS TEXT)"
+    else:
+        answers, records = "%s", [(*record[:-1], record[-1].decode()) for record in records]
+    places = ", ".join(["%s"] * (len(names) - 1) + [answers])
     with connection.cursor() as cursor:
         cursor.executemany(
             f"INSERT INTO {Response._meta.db_table} ({listed}) VALUES ({places})", records
