@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 
 # Neither can be stored in PostgreSQL or Arrow.
 NUL_OR_SURROGATE = re.compile("[\x00\ud800-\udfff]")
+# A file converted twice has two carriage returns. Only the first of a run may start a match.
+WINDOWS_NEWLINE = re.compile(r"\r(?<!\r\r)\r*+\n")
 
 
 def clean_text(value: object, limit: int) -> str:
@@ -25,8 +27,7 @@ def clean_text(value: object, limit: int) -> str:
 
 
 def with_plain_newlines(text: str) -> str:
-    # Looking for one character is several times as fast as looking for two.
-    return text.replace("\r\n", "\n") if "\r" in text else text
+    return WINDOWS_NEWLINE.sub("\n", text) if "\r" in text else text
 
 
 def _is_storable(text: str) -> bool:

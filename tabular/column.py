@@ -19,7 +19,8 @@ Mask = NDArray[np.bool_]
 
 BATCH_BYTES = 1_500_000
 FEWEST_ROWS = 100
-PADDING = " \t\r\n\u00a0\u200b\u202f\u3000\ufeff"
+# All that `str.strip` takes off a label or an answer, and two characters of no width.
+PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff"
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,20 @@ def column(*values, header="Q"):
     return "\n".join([f"id\t{header}", *(f"{n}\t{value}" for n, value in enumerate(values, 1))])
 
 
+@pytest.mark.parametrize("space", ["\u2003", "\u2009", "\u2028", "\x0b", "\x85", "\u3000"])
+def test_any_kind_of_space_round_a_choice_is_ignored(space):
+    survey = imported(column(f"{space}Red", "Blue", f"Blue{space}", f"{space}Red", "Blue"))
+
+    assert cells(survey, "Q") == ["Red", "Blue", "Blue", "Red", "Blue"]
+    assert sorted(labels(survey, "Q")) == ["Blue", "Red"]
+
+
+def test_a_line_break_in_a_choice_may_have_been_converted_twice():
+    survey = imported(column(*['"Dark\r\r\nred"', '"Dark\r\nred"', "Blue"] * 2))
+
+    assert cells(survey, "Q") == ["Dark\nred", "Dark\nred", "Blue"] * 2
+
+
 def test_a_cell_of_codes_is_three_selections():
     survey = imported('id,Q\n1,"1,2,3"\n2,2\n')
 

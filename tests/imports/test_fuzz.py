@@ -16,7 +16,7 @@ ROUNDS = 25
 QUESTION_FILES = ["aiken.txt", "gift.txt", "sheet.csv"]
 RESPONSE_FILES = sorted({path.name for path in SAMPLES.glob("*.csv")} - {*QUESTION_FILES})
 SCRAPS = [
-    *'",;|\t\n\r\0\\{}=~#%:-/[]²٣\x1f',
+    *'",;|\t\n\r\0\\{}=~#%:-/[]²٣\x1f\u2003',
     *[
         "",
         "",
