@@ -56,8 +56,9 @@ class Items:
 
     @cached_property
     def has_partial_credit(self) -> bool:
-        columns = zip(self.points.T, self.correct.T, strict=True)
-        return any(((points > 0) & ~correct).any() for points, correct in columns)
+        # With whole scores, nothing lies between 0 and 1.
+        places = np.flatnonzero((self.maxima != 1) | (self.points.dtype != np.int8))
+        return any(((self.points[:, at] > 0) & ~self.correct[:, at]).any() for at in places)
 
     @cached_property
     def shared(self) -> Items:
@@ -264,8 +265,9 @@ def grade(
     """An item's score is credit × points. A given answer that earns nothing draws the penalty."""
     scored = [question for question in questions if question.is_scored and survey.is_graded]
     shape = (len(table), len(scored))
-    points: Points = np.zeros(shape, np.int8, order="F")
-    correct, answered, unmarked = (np.zeros(shape, bool, order="F") for _ in range(3))
+    points: Points = np.empty(shape, np.int8, order="F")
+    correct, answered = (np.empty(shape, bool, order="F") for _ in range(2))
+    unmarked = np.zeros(shape, bool, order="F")
     asked, asked_counts = _asked(scored, table, marks)
     waiting = np.zeros(len(scored), bool)
     for place, question in enumerate(scored):

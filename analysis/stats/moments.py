@@ -10,9 +10,9 @@ from analysis.stats.arrays import Floats, Points
 
 # Rows taken at a time: few enough to stay in the processor's cache.
 CHUNK = 4096
-# Whole numbers this close have a chunk's sums of products within 2²⁴, where single precision is
+# Whole numbers this small have a chunk's sums of products within 2²⁴, where single precision is
 # exact and twice as fast.
-WIDEST_EXACT = 64
+LARGEST_EXACT = 64
 # A sum of covariances this small, next to the variances in it, is rounding error.
 NEGLIGIBLE = 1e-11
 
@@ -64,22 +64,24 @@ class Moments:
 def moments(scores: Points) -> Moments:
     """Summarise a respondents × items matrix without copying it.
 
-    Scores are taken relative to the first respondent's. That keeps large values precise and
-    makes a constant item's variance exactly 0.
+    Small whole numbers are summed exactly. Any others are taken relative to the first
+    respondent's, which keeps large values precise and makes a constant item's variance exactly 0.
     """
     respondents, items = scores.shape
     sums, products = np.zeros(items), np.zeros((items, items))
     if respondents == 0:
         return Moments(0, sums, products)
-    is_narrow = (
+    is_small = (
         scores.dtype == np.int8
-        and int(scores.max(initial=0)) - int(scores.min(initial=0)) <= WIDEST_EXACT
+        and max(int(scores.max(initial=0)), -int(scores.min(initial=0))) <= LARGEST_EXACT
     )
-    precision = np.float32 if is_narrow else np.float64
-    origin, ones = scores[0].astype(precision), np.ones(CHUNK, precision)
+    origin = np.zeros(items) if is_small else scores[0].astype(np.float64)
     for start in range(0, respondents, CHUNK):
-        shifted = scores[start : start + CHUNK] - origin
-        sums += ones[: len(shifted)] @ shifted
+        chunk = scores[start : start + CHUNK]
+        shifted = chunk.astype(np.float32) if is_small else chunk - origin
+        sums += np.ones(len(shifted), shifted.dtype) @ shifted
         products += shifted.T @ shifted
-    covariance = (products - np.outer(sums, sums) / respondents) / max(respondents - 1, 1)
+    # Dividing last keeps whole numbers exact until then.
+    covariance = (respondents * products - np.outer(sums, sums)) / respondents
+    covariance /= max(respondents - 1, 1)
     return Moments(respondents, origin + sums / respondents, covariance)

@@ -6,9 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.stats.arrays import Floats, Points
-
-# Few enough to stay in the processor's cache.
-ROWS_AT_ONCE = 1024
+from analysis.stats.moments import CHUNK
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +77,8 @@ def upper_lower(points: Points, maxima: Floats, groups: ScoreGroups) -> UpperLow
     """
     weights = groups.weights[:3].take(groups.strata, axis=1)
     earned, is_penalised = np.zeros((3, len(maxima))), points.min(initial=0) < 0
-    for start in range(0, len(points), ROWS_AT_ONCE):
-        rows = slice(start, start + ROWS_AT_ONCE)
+    for start in range(0, len(points), CHUNK):
+        rows = slice(start, start + CHUNK)
         some = (points[rows].clip(0) if is_penalised else points[rows]).astype(np.float64)
         earned += [group @ some for group in weights[:, rows]]
     return UpperLower(*(earned / maxima).round(12))

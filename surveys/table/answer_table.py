@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter, itemgetter
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from surveys.conditions import Clause, Condition, holds
 from surveys.models import Option, Question
-from surveys.table.encoding import PERSON_PENDING, PROSE_PREFIX
+from surveys.table.encoding import FACTS, PERSON_PENDING, PROSE_PREFIX
 from surveys.table.lineups import Lineups, Place
 from surveys.table.storage import Column, Mask
 
@@ -146,7 +147,7 @@ class AnswerTable:
     @cached_property
     def participants(self) -> NDArray[np.int64]:
         """Roster ids; 0 for somebody who is not on a roster."""
-        return np.asarray(self._compact["participant"].fill_null(0))
+        return self._optional_fact("participant")
 
     @cached_property
     def did_not_sit(self) -> Mask:
@@ -154,12 +155,12 @@ class AnswerTable:
 
     @cached_property
     def shuffle_seeds(self) -> NDArray[np.int32]:
-        return np.asarray(self._compact["shuffle_seed"])
+        return self._optional_fact("shuffle_seed")
 
     @cached_property
     def versions(self) -> NDArray[np.int16]:
         """Version ids; 0 for a response that has none."""
-        return np.asarray(self._column(self._compact, "version", pa.int16()).fill_null(0))
+        return self._optional_fact("version")
 
     @property
     def is_in_present_order(self) -> bool:
@@ -176,6 +177,9 @@ class AnswerTable:
         listed = question.stored_parts or question.stored_options
         width = max(map(itemgetter("id"), listed), default=0) + 1
         return storage.decode(self._column(self._compact, question.column, arrow_type), width)
+
+    def _optional_fact(self, name: str) -> NDArray[Any]:
+        return np.asarray(self._column(self._compact, name, FACTS.field(name).type).fill_null(0))
 
     def _flagged(self, name: str) -> Mask:
         if name not in self._names:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.json
 from django.db.models import QuerySet, TextField
@@ -21,6 +23,8 @@ FACTS = pa.schema(
         "version": pa.int16(),
     }
 )
+# A table that lacks one of these has 0 for everybody.
+OPTIONAL_FACTS = ("participant", "shuffle_seed", "version")
 PROSE_PREFIX = "prose:"
 # True among the answers of a response whose person is in doubt. Giving it one ends the doubt.
 PERSON_PENDING = "person.pending"
@@ -99,7 +103,8 @@ def split(rows: pa.Table, questions: Sequence[Question]) -> tuple[pa.Table, pa.T
         for name, column in zip(rows.column_names, rows.columns, strict=True)
         if column.null_count < len(column)
     }
-    compact = {name: rows[name] for name in FACTS.names}
+    unused = [name for name in OPTIONAL_FACTS if name not in given or _is_all_zero(given[name])]
+    compact = {name: rows[name] for name in FACTS.names if name not in unused}
     compact |= {name: column for name, column in given.items() if name.endswith(".pending")}
     compact |= {name: given[name] for name in PERSON_SCHEMA.names if name in given}
     prose = {"number": rows["number"]}
@@ -117,6 +122,10 @@ def split(rows: pa.Table, questions: Sequence[Question]) -> tuple[pa.Table, pa.T
     return pa.table(compact), pa.table(prose)
 
 
+def _is_all_zero(column: pa.ChunkedArray) -> bool:
+    return not np.asarray(column).any()
+
+
 def snapshot_of(
     survey: Survey, last: int, rows: pa.Table, questions: Sequence[Question]
 ) -> Snapshot:
@@ -132,4 +141,11 @@ def _to_bytes(table: pa.Table) -> bytes:
 
 
 def from_bytes(stored: bytes | memoryview) -> pa.Table:
-    return pa.ipc.open_stream(stored).read_all()
+    header, *batches = pa.ipc.MessageReader.open_stream(stored)
+    schema = _schema_in(header.serialize().to_pybytes())
+    return pa.Table.from_batches([pa.ipc.read_record_batch(b, schema) for b in batches], schema)
+
+
+@lru_cache(maxsize=4)  # A survey's snapshots are mostly alike, and join faster if they share one.
+def _schema_in(header: bytes) -> pa.Schema:
+    return pa.ipc.read_schema(pa.py_buffer(header))

@@ -39,6 +39,10 @@ def _zero_for_blank(ids: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.coalesce(ids, _zero(ids.type)) if ids.null_count else ids
 
 
+def _nan_for_blank(values: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.coalesce(values, np.nan) if values.null_count else values
+
+
 def _packed_ids(ids: pa.ChunkedArray) -> pa.ChunkedArray:
     ids = _zero_for_blank(ids)
     try:
@@ -50,9 +54,10 @@ def _packed_ids(ids: pa.ChunkedArray) -> pa.ChunkedArray:
 def _ticks(column: pa.ChunkedArray, width: int) -> Mask:
     lists = column.combine_chunks()
     rows, ids = pc.list_parent_indices(lists).to_numpy(), pc.list_flatten(lists).to_numpy()
-    ticks = np.zeros((len(lists), max(width, int(ids.max(initial=0)) + 1)), bool, order="F")
-    ticks[rows, ids] = True
-    return ticks
+    by_option = np.zeros((max(width, int(ids.max(initial=0)) + 1), len(lists)), bool)
+    # One index is three times as fast as two.
+    by_option.ravel()[np.multiply(ids, len(lists), dtype=np.intp) + rows] = True
+    return by_option.T
 
 
 def _by_part(lists: pa.Array, values: NDArray[Any], width: int) -> NDArray[Any]:
@@ -87,7 +92,12 @@ CHOICE = Storage(
 # A boolean matrix with a row per response and a column per option id.
 CHOICES = Storage(pa.list_(pa.int16()), _ticks, lambda ticks: ticks.any(axis=1))
 # float64, NaN for a blank.
-NUMBER = Storage(pa.float64(), lambda values, _: values.to_numpy(), np.isfinite)
+NUMBER = Storage(
+    pa.float64(),
+    lambda values, _: _nan_for_blank(values).to_numpy(),
+    np.isfinite,
+    pack=_nan_for_blank,
+)
 # An Arrow string array, null for a blank.
 TEXT = Storage(
     pa.string(),
