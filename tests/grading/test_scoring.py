@@ -3,6 +3,7 @@ from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from analysis.samples.sample import Sample
@@ -10,7 +11,10 @@ from analysis.stats.moments import moments
 from analysis.stats.pairwise import pairwise
 from grading.marked_response import marked_response
 from grading.models import Mark
+from grading.scoring import grade
 from surveys.editing import keys, questions
+from surveys.models import Question
+from surveys.table.answer_table import AnswerTable
 from tests import reference
 from tests.factories import add_person, add_question, answer, reference_test, scored_survey
 
@@ -160,6 +164,16 @@ def test_points_of_any_size_add_up_and_vary_as_they_should(survey, weights):
     assert graded.totals.tolist() == expected.sum(axis=1).tolist()
     for summary in (moments(graded.points), pairwise(graded.points, graded.asked)):
         assert summary.covariance == pytest.approx(np.cov(expected, rowvar=False))
+
+
+@pytest.mark.parametrize("length", [1, 2, 256, 259])
+def test_a_long_test_of_heavy_questions_has_its_full_total(survey, length):
+    key = {"options": [1]}
+    asked = [
+        Question(pk=n, survey=survey, type="single", key=key, points=127) for n in range(length)
+    ]
+    table = AnswerTable(pa.table({question.column: pa.array([1], pa.int8()) for question in asked}))
+    assert grade(survey, asked, table, {}).totals.tolist() == [127 * length]
 
 
 def test_whole_points_take_a_byte_each():

@@ -70,6 +70,20 @@ def test_editing_keeps_a_retired_option_and_an_answer_outside_newer_limits(signe
     assert response.answers == {pick.column: 4, size.column: 50, word.column: "new"}
 
 
+def test_editing_shows_each_response_its_own_options_as_they_are_now(signed_in, survey):
+    pick = add_question(survey, options=["Red", "Green", "Mauve"])
+    answer(survey, "Mauve")
+    answer(survey, "Red")
+    questions.edit(pick, None, options=["Red", "Green"])
+
+    def form(number):
+        return signed_in.get(f"/surveys/{survey.pk}/responses/{number}/edit/").text
+
+    assert ["Mauve" in form(number) for number in (1, 2, 1)] == [True, False, True]
+    questions.edit(pick, None, text="Which colour is warmest?")
+    assert "Which colour is warmest?" in form(2)
+
+
 def test_a_bad_edit_keeps_what_was_typed_and_saves_nothing(signed_in, survey):
     size = add_question(survey, "number")
     response = answer(survey, 5)

@@ -55,6 +55,8 @@ NOT_STATISTICS = {
     "moments.Moments.varying",
     "pairwise.Pairwise.of_items",
 }
+# R gives these as part of the result that holds them.
+CHECKED_WITHIN_ANOTHER = {"key_check.OptionUse.thirds"}
 
 
 def paired(found, expected, path):
@@ -63,9 +65,9 @@ def paired(found, expected, path):
         assert expected, path
         assert not isinstance(found, Undefined), path
     if isinstance(expected, dict):
-        fields = found if isinstance(found, dict) else vars(found)
         for name, value in expected.items():
-            yield from paired(fields[name], value, f"{path}/{name}")
+            part = found[name] if isinstance(found, dict) else getattr(found, name)
+            yield from paired(part, value, f"{path}/{name}")
     elif isinstance(expected, list):
         for place, values in enumerate(zip(found, expected, strict=True)):
             yield from paired(*values, f"{path}/{place}")
@@ -108,5 +110,5 @@ def test_every_public_function_is_checked_against_r_or_declared_not_a_statistic(
         )
     }
 
-    assert public - NOT_STATISTICS == set(FIGURES) == set(EXPECTED)
+    assert public - NOT_STATISTICS - CHECKED_WITHIN_ANOTHER == set(FIGURES) == set(EXPECTED)
     assert public >= NOT_STATISTICS

@@ -70,6 +70,16 @@ def test_people_tied_across_a_boundary_are_shared_between_the_thirds():
     assert review.options[1].thirds == pytest.approx((0, 0.5, 1))
 
 
+@pytest.mark.parametrize("people", [12, 45, 60])
+def test_a_class_gets_the_same_odds_from_the_table_of_ranks(people, monkeypatch):
+    rest = np.arange(people) // 2
+    choices = np.where(rest > people // 5, 2, np.resize([1, 3, 4, 0], people))
+    tabulated = review_key(choices, OPTIONS, {1}, rest)
+    monkeypatch.setattr("analysis.stats.key_check.MOST_PEOPLE_TABULATED", 0)
+    assert tabulated.suggested == 2
+    assert tabulated.log_odds == pytest.approx(review_key(choices, OPTIONS, {1}, rest).log_odds)
+
+
 def test_row_order_and_option_ids_change_nothing():
     rng = np.random.default_rng(2)
     choices, truth, keys = simulate(rng, 60)

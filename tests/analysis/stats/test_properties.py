@@ -101,3 +101,12 @@ def test_scores_kept_as_bytes_give_the_very_same_moments(ends):
     narrow, wide = moments(scores.astype(np.int8)), moments(scores.astype(np.float64))
     assert narrow.covariance.tolist() == wide.covariance.tolist()
     assert narrow.means.tolist() == wide.means.tolist()
+
+
+@pytest.mark.parametrize("high", [1, 64, 127])
+def test_equal_totals_have_no_variance_however_high_and_alike_the_scores(high):
+    scores = np.full((10_007, 3), high, np.int8)
+    scores[0, 0] = scores[1:, 1] = high - 1
+    summary = moments(scores)
+    assert summary.variances.tolist() == pytest.approx([1 / 10_007, 1 / 10_007, 0], rel=1e-12)
+    assert summary.total_variance == 0

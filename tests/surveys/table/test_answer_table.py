@@ -1,3 +1,4 @@
+import numpy as np
 import pyarrow as pa
 import pytest
 from django.db.models import Max
@@ -5,6 +6,7 @@ from django.db.models import Max
 from surveys.models.snapshot import SPAN
 from surveys.storing import batches, responses
 from surveys.table import loading
+from surveys.table.encoding import _to_bytes, read_rows
 from surveys.table.loading import MOST_LOOSE_ROWS, load_table
 from tests.factories import add_question, add_rows, answer
 
@@ -31,6 +33,21 @@ def test_deleting_the_snapshots_changes_no_result(survey):
     assert exported() == from_import
     assert survey.snapshots.count() == 1
     assert exported() == from_import
+
+
+def test_an_unpacked_snapshot_joins_the_rows_that_came_after_it(survey):
+    """Earlier releases kept every fact, wide option ids, and nulls for blanks."""
+    pick, size = add_question(survey), add_question(survey, "number")
+    add_rows(survey, {pick.name: ["B", ""] * 40, size.name: ["", "2.5"] * 40})
+    unpacked = read_rows(survey.responses.order_by("number"), [pick, size])
+    assert survey.snapshots.update(compact=_to_bytes(unpacked)) == 1
+    answer(survey, "C", "7", shuffle_seed=5)
+
+    table = load_table(survey)
+    assert table[pick].tolist() == [2, 0] * 40 + [3]
+    np.testing.assert_array_equal(table[size], [np.nan, 2.5] * 40 + [7])
+    assert table.shuffle_seeds.tolist() == [0] * 80 + [5]
+    assert not table.participants.any()
 
 
 def test_an_edit_and_a_deletion_show_in_the_next_read(survey, question, owner):

@@ -13,7 +13,7 @@ from surveys.editing.context import editing
 from surveys.models import Section
 from surveys.orders import orders_shown
 from surveys.storing import batches, responses
-from surveys.table.encoding import _to_bytes, from_bytes
+from surveys.table.encoding import from_bytes
 from surveys.table.loading import load_table
 from surveys.versions import letter, versions_of
 from tabular.errors import UnreadableError
@@ -156,9 +156,7 @@ def test_a_snapshot_from_before_versions_reads_as_having_none():
     survey, _every = quiz(1)
     add_rows(survey, {"Q1": ["A"] * 70})
     load_table(survey)
-    snapshot = survey.snapshots.get()
-    snapshot.compact = _to_bytes(from_bytes(snapshot.compact).drop_columns("version"))
-    snapshot.save()
+    assert "version" not in from_bytes(survey.snapshots.get().compact).column_names
     assert not load_table(survey).versions.any()
     answer(survey, version=versions.add(survey, None).id)
     assert load_table(survey).versions.tolist() == [0] * 70 + [1]
