@@ -15,7 +15,7 @@ WINDOWS_NEWLINE = re.compile(r"\r(?<!\r\r)\r*+\n")
 def clean_text(value: object, limit: int) -> str:
     if not isinstance(value, str):
         raise ValidationError(_("This must be text."))
-    text = with_plain_newlines(value).strip()
+    text = trimmed(value)
     if len(text) > limit:
         raise ValidationError(
             _("This is %(length)d characters long; the limit is %(limit)d.")
@@ -26,8 +26,9 @@ def clean_text(value: object, limit: int) -> str:
     return text
 
 
-def with_plain_newlines(text: str) -> str:
-    return WINDOWS_NEWLINE.sub("\n", text) if "\r" in text else text
+def trimmed(text: str) -> str:
+    """As it is stored: with plain line breaks, and no spaces around it."""
+    return (WINDOWS_NEWLINE.sub("\n", text) if "\r" in text else text).strip()
 
 
 def _is_storable(text: str) -> bool:

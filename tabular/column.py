@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from common.text import with_plain_newlines
 from tabular import limits
 
 Indices = NDArray[np.integer[Any]]
@@ -19,8 +18,7 @@ Mask = NDArray[np.bool_]
 
 BATCH_BYTES = 1_500_000
 FEWEST_ROWS = 100
-# All that `str.strip` takes off a label or an answer, and two characters of no width.
-PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff"
+PADDING = " \t\r\n\u00a0\u200b\u202f\u3000\ufeff"
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +82,14 @@ class Column:
 
 
 def tidy(cell: str) -> str:
-    """Drop stray padding, and the NUL character that PostgreSQL cannot store."""
-    return unicodedata.normalize("NFC", with_plain_newlines(cell.replace("\0", "")).strip(PADDING))
+    """Drop stray padding, and the NUL character that PostgreSQL cannot store.
+
+    The stored fingerprints of imports are of tidy cells, so tidying more would make them differ.
+    """
+    cell = cell.replace("\0", "")
+    if "\r" in cell:  # One character is found several times as fast as two.
+        cell = cell.replace("\r\n", "\n")
+    return unicodedata.normalize("NFC", cell.strip(PADDING))
 
 
 def to_columns(rows: Iterable[Sequence[str]]) -> list[Column]:

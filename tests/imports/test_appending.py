@@ -267,3 +267,11 @@ def test_a_new_option_arrives_though_partial_credit_counts_the_options(survey):
 
     assert cells(survey, "Q1") == ["A; B", "A; E", "B"]
     assert totals(survey) == pytest.approx([2 / 3, 2 / 3, 0])
+
+
+def test_odd_spaces_do_not_hide_that_the_first_release_imported_a_file(db):
+    content = 'Name,Q1,Note\nAda,A,"Fine\u2003"\nBo,B,"Two\r\r\nlines"\nCy,A,Other words\n'
+    survey = imported(content)
+    survey.batches.update(digest="8ee012d136a32c521305b210f13ab5a902c5d1e5736373e0af4dbfb13e4019d3")
+
+    assert "already imported" in problem(content, into=survey)

@@ -13,9 +13,9 @@ def column(*values, header="Q"):
 
 @pytest.mark.parametrize("space", ["\u2003", "\u2009", "\u2028", "\x0b", "\x85", "\u3000"])
 def test_any_kind_of_space_round_a_choice_is_ignored(space):
-    survey = imported(column(f"{space}Red", "Blue", f"Blue{space}", f"{space}Red", "Blue"))
+    survey = imported(column(f"{space}Red", "Blue", f"Blue{space}", f"{space}Red", "Blue", space))
 
-    assert cells(survey, "Q") == ["Red", "Blue", "Blue", "Red", "Blue"]
+    assert cells(survey, "Q") == ["Red", "Blue", "Blue", "Red", "Blue", ""]
     assert sorted(labels(survey, "Q")) == ["Blue", "Red"]
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 from django.utils.translation import gettext as _
 
+from common.text import trimmed
 from surveys.models import Question
 from surveys.types.base import Answer, Key
 from surveys.types.reading.base import Cells, Earned, KeyControl, Reader
@@ -20,9 +21,9 @@ from tabular.selections import BETWEEN, selections
 
 
 def option_ids(question: Question) -> dict[str, int]:
-    """By label. A retired option has one only if no other shares its label."""
+    """By `trimmed` label. A retired option has one only if no other shares its label."""
     retired_first = sorted(question.all_options, key=lambda option: not option.retired)
-    return {option.label: option.id for option in retired_first}
+    return {trimmed(option.label): option.id for option in retired_first}
 
 
 class OptionReader(Reader):
@@ -35,7 +36,7 @@ class OptionReader(Reader):
             draft.options = list(filter(None, draft.kind.first_options))
 
     def count_options(self, cells: Mapping[str, int]) -> Counter[str]:
-        return Counter(cells)
+        return Counter({cell: count for cell, count in cells.items() if not cell.isspace()})
 
     def chosen(self, options: Options, cell: str) -> list[str]:
         return [options.one(cell)]
@@ -73,10 +74,13 @@ class OptionReader(Reader):
         options, ids = draft.options_in(cells.distinct), option_ids(question)
         # Where answers are graded, a missing code is a blank, and so draws no penalty.
         blanks = {cell for cell in cells.declared_missing if question.is_scored or cell not in ids}
-        return lambda cell: None if cell in blanks else ids[options.one(cell)]
+        return lambda cell: (
+            None if cell in blanks or cell.isspace() else ids[trimmed(options.one(cell))]
+        )
 
     def _right_ids(self, draft: Draft, question: Question) -> list[int]:
-        return list(map(option_ids(question).__getitem__, self.right_options(draft)))
+        ids = option_ids(question)
+        return [ids[trimmed(label)] for label in self.right_options(draft)]
 
 
 class SelectionReader(OptionReader):
@@ -115,4 +119,4 @@ class SelectionReader(OptionReader):
 
     def for_cells(self, draft: Draft, question: Question, cells: Cells) -> Callable[[str], Answer]:
         options, ids = draft.options_in(cells.distinct), option_ids(question)
-        return lambda cell: sorted(ids[label] for label in options.several(cell)) or None
+        return lambda cell: sorted(ids[trimmed(label)] for label in options.several(cell)) or None
