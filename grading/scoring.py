@@ -198,10 +198,9 @@ class Scores:
     @property
     def comparable_ceilings(self) -> Floats:
         """The `comparable` totals if every answer still to be marked earned full points."""
-        waiting = np.flatnonzero(self.waiting).tolist()
-        at_stake = [float(self.questions[place].points) for place in waiting]
+        at_stake = [float(question.points) for question in compress(self.questions, self.waiting)]
         ceilings = self._adjusted(
-            (self._earned + self.unmarked[:, waiting] @ at_stake).round(DECIMALS)
+            (self._earned + self.unmarked[:, self.waiting] @ at_stake).round(DECIMALS)
         )
         return self._in_percent(ceilings, -np.inf) if self.maxima_differ else ceilings
 

@@ -8,6 +8,7 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, gammaln, ndtri
@@ -91,11 +92,11 @@ def review_key(
         return None
     uses = tuple(
         OptionUse(
-            option,
-            count,
-            share := count / answered,
-            option not in key and share < DEAD_SHARE,
-            (by_score, sizes),
+            option=option,
+            count=count,
+            share=count / answered,
+            dead=option not in key and count / answered < DEAD_SHARE,
+            _by_score=(by_score, sizes),
         )
         for option, count, by_score in zip(options, chosen, counts.T, strict=True)
     )
@@ -136,7 +137,7 @@ def _log_odds(counts: Floats, sizes: Floats, people: int) -> Floats:
         right, wrong = (logs[ranks.astype(np.intp)] for logs in _log_chances_by_rank(people, width))
     else:
         right, wrong = _log_chances(ability, width)
-    by_curve = counts.T @ (right - wrong) + (sizes @ wrong + _curves()[3])
+    by_curve = counts.T @ (right - wrong) + (sizes @ wrong + _curves().log_prior)
     peak = by_curve.max(axis=1)
     as_key = peak + np.log(np.exp(by_curve - peak[:, None]).sum(axis=1))
     as_key += _log_any_split(chosen[_all_but_one(width)], 3)
@@ -195,15 +196,18 @@ def _log_any_split(chosen: Floats, in_play: int) -> Floats:
     return np.asarray(constant + spread)
 
 
-@cache
-def _curves() -> tuple[Floats, Floats, Floats, Floats]:
-    """The curves that a right answer may follow, from very hard to very easy.
+class _Curves(NamedTuple):
+    slope: Floats
+    intercept: Floats
+    floor: Floats  # A column, so that each floor goes with every slope and intercept.
+    log_prior: Floats  # Of each curve, at one floor after another.
 
-    Gives a row of slopes, a row of intercepts, a column of `FLOORS`, and the log prior of each
-    curve at each floor in turn.
-    """
+
+@cache
+def _curves() -> _Curves:
+    """The curves that a right answer may follow, from very hard to very easy."""
     grid = np.meshgrid(np.geomspace(0.3, 3, 6), np.linspace(-4.5, 5, 20))
     slope, intercept = (axis.ravel() for axis in grid)
     weight = np.exp(-0.5 * (np.log(slope) / 0.6) ** 2 - 0.5 * ((intercept - 0.3) / 1.6) ** 2)
     log_prior = np.tile(np.log(weight / weight.sum() / len(FLOORS)), len(FLOORS))
-    return slope, intercept, np.array(FLOORS)[:, None], log_prior
+    return _Curves(slope, intercept, np.array(FLOORS)[:, None], log_prior)

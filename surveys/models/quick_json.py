@@ -5,7 +5,10 @@ from django.db import models
 
 
 class QuickJSONField(models.JSONField[Any, Any]):
-    """Read by orjson, for rows that a page loads by the hundred. It is stored as any other."""
+    """Read by orjson, for rows that a page loads by the hundred. It is stored as any other.
+
+    A whole number beyond 64 bits comes back as a float.
+    """
 
     def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
         try:

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.utils.datastructures import MultiValueDict
 
+from surveys.conditions import Flow
 from surveys.editing.outline import Item, Outline, Row, place
 from surveys.types.form import Values, last
 
@@ -46,6 +47,11 @@ class Editor(forms.Form):
     @property
     def version(self) -> str:
         return last(self.values, "version")
+
+    @property
+    def is_follow_up(self) -> bool:
+        flow = Flow(self.survey, self.outline.questions, self.outline.sections)
+        return self.item is not None and all(map(flow.is_follow_up, self.item.rows))
 
     def completed(self, values: Values) -> Values:
         """Adds what the form did not have when it was last drawn."""

@@ -4,7 +4,7 @@ from django.core.exceptions import ValidationError
 
 from surveys.editing import questions
 from tests.factories import add_question, change
-from tests.surveys.building.support import open_editor, post, save
+from tests.surveys.building.support import open_editor, post, save, url
 
 
 @pytest.fixture
@@ -25,6 +25,8 @@ def test_a_follow_up_has_no_number_in_the_builder(signed_in, survey, source):
     add_question(survey, "text", points=0)
     page = BeautifulSoup(signed_in.get(f"/surveys/{survey.pk}/questions/").text, "html.parser")
     assert [card["id"] for card in page.select(".follow-up")] == [f"q{follow_up.pk}"]
+    editor = signed_in.get(url("outline-editor", survey), {"item": f"q{follow_up.pk}"})
+    assert BeautifulSoup(editor.text, "html.parser").select_one("li.editor.follow-up")
 
 
 def test_a_graded_question_cannot_have_a_condition(signed_in, survey, source):

@@ -65,6 +65,12 @@ def test_a_key_has_the_versions_numbers_and_letters_and_follows_a_key_change(
     assert signed_in.get(address, {"version": "x"}).status_code == 404
 
 
+def test_a_card_says_which_versions_have_its_question(survey, scrambled, signed_in):
+    versions.set_left_out(survey, None, 1, scrambled[:1])
+    page = signed_in.get(reverse("survey-questions", args=[survey.pk])).text
+    assert re.findall(r"Only in version \W*(\w+)", page) == ["B", "A"]  # Q1, then Q2.
+
+
 def test_a_stale_form_keeps_a_new_question_and_a_colleagues_tick(survey, scrambled, signed_in):
     q1, q2, _q3 = scrambled
     address = reverse("version-edit", args=[survey.pk, 1])
