@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from surveys.models import question_types
 from surveys.table.loading import load_table
 from surveys.types.base import QuestionType
+from surveys.types.search import Search
 from tabular.numbers import parse_number, plain
 from tests.contract.examples import EXAMPLES
 from tests.factories import add_question, answer
@@ -68,5 +69,5 @@ def test_a_type_with_no_search_of_its_own_is_searched_in_its_export_columns(surv
     for cell in ("20.5", "7", ""):
         answer(survey, cell)
     search = partial(QuestionType.matches, question.kind, question, load_table(survey))
-    assert search("20.5").tolist() == [True, False, False]
-    assert not search("nan").any()
+    assert search(Search("20.5", [])).tolist() == [True, False, False]
+    assert not search(Search("nan", [])).any()
