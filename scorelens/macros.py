@@ -1,6 +1,6 @@
 """Jinja macros, for the rows that a page draws once for each question.
 
-Django interprets a template, and Jinja compiles it, which draws such rows five times as fast.
+Django interprets a template, and Jinja compiles it, which draws such rows several times as fast.
 """
 
 from collections.abc import Callable

@@ -113,9 +113,9 @@ class Flow:
     def endings(self) -> list[Section]:
         return [row for row in self.own if isinstance(row, Section) and row.ends_survey]
 
-    def is_follow_up(self, row: Row) -> bool:
-        """Follow-ups get no number: they come and go, and would leave holes in the numbering."""
-        return row in self.own or row in self.section_of
+    def is_follow_up(self, rows: Iterable[Row]) -> bool:
+        """Whether a question or a grid gets no number, since it would leave a hole when hidden."""
+        return all(row in self.own or row in self.section_of for row in rows)
 
     def _follow(self, rows: Sequence[Row], graded: Sequence[Question]) -> None:
         present: set[int] = set()

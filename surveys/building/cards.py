@@ -108,7 +108,7 @@ def context_of(outline: Outline, items: list[Item]) -> dict[str, Any]:
         having = [name for name, left_out in lacks if not left_out.issuperset(item.rows)]
         only_in = ", ".join(having) if len(having) < len(lacks) else ""
         pool = pools.get(item.section) if item.section else None
-        is_follow_up = all(map(flow.is_follow_up, item.rows))
+        is_follow_up = flow.is_follow_up(item.rows)
         return Card(item, list(dict.fromkeys(messages)), words, pool, only_in, is_follow_up)
 
     each_gets = span([size.questions for size in sizes])

@@ -32,7 +32,7 @@ class Item:
             Field(question, graded=questionnaire.is_graded, condition=showing(flow, question))
             for question in questions
         ]
-        self.is_numbered = not all(map(flow.is_follow_up, questions))
+        self.is_numbered = not flow.is_follow_up(questions)
         self.grid = None
         if heading := questions[0].grid:
             context = {"heading": heading, "id": questions[0].pk, **_columns(self.fields)}

@@ -50,8 +50,10 @@ class Editor(forms.Form):
 
     @property
     def is_follow_up(self) -> bool:
+        if self.item is None:
+            return False
         flow = Flow(self.survey, self.outline.questions, self.outline.sections)
-        return self.item is not None and all(map(flow.is_follow_up, self.item.rows))
+        return flow.is_follow_up(self.item.rows)
 
     def completed(self, values: Values) -> Values:
         """Adds what the form did not have when it was last drawn."""
